@@ -1,0 +1,43 @@
+"""Plant a truth in simulated data, let methods look for it, and say who found it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from planted.context import elapsed, note, replicate
+from planted.errors import InputError, NotApplicable
+from planted.pictures import Curves, Images, Panel, Points
+from planted.task import Problem, Task
+
+if TYPE_CHECKING:
+    from planted.api import load, run
+    from planted.hookspecs import hookimpl
+    from planted.results import Run
+
+__version__ = "0.1.0"
+__all__ = [
+    "Curves",
+    "Images",
+    "InputError",
+    "NotApplicable",
+    "Panel",
+    "Points",
+    "Problem",
+    "Run",
+    "Task",
+    "elapsed",
+    "hookimpl",
+    "load",
+    "note",
+    "replicate",
+    "run",
+]
+
+# Loaded on first use, so that a plugin's `import planted` costs no pandas or pydantic.
+_LAZY = {"Run": "results", "hookimpl": "hookspecs", "load": "api", "run": "api"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'planted' has no attribute {name!r}")
+        return getattr(import_module(f"planted.{_LAZY[name]}"), name)

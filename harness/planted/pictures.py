@@ -1,0 +1,55 @@
+"""The panels of a task's picture.
+
+A panel is plain data, so a report can draw it with the plugin gone. Panels of one title from
+different methods are drawn together, each method in its own colour or row.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Images:
+    """Small grey images, (count, height, width), shown beside the `planted` ones.
+
+    `signed` images are each scaled around zero; the others from their least to their greatest
+    value. With `shared_scale` all take the range of `planted`, so that they can be compared.
+    """
+
+    title: str
+    images: ArrayLike
+    planted: ArrayLike | None = None
+    signed: bool = True
+    shared_scale: bool = False
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Lines `y`, (points,) or (lines, points), over `x`, with the `planted` ones over the same."""
+
+    title: str
+    x: ArrayLike
+    y: ArrayLike
+    planted: ArrayLike | None = None
+    x_label: str = ""
+    y_label: str = ""
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Points:
+    """Estimated against planted values, scalars or (points,), with all conditions in one plot."""
+
+    title: str
+    estimated: ArrayLike
+    planted: ArrayLike
+    label: str = ""
+
+
+Panel: TypeAlias = Images | Curves | Points

@@ -1,0 +1,1 @@
+"""Images, sounds, arrays and filters that several plugins use. It declares no task."""
