@@ -1,0 +1,58 @@
+"""Scores of a code. The task, not the method, holds every unit to its capacity."""
+
+import numpy as np
+
+from planted_coding.model import Source, centre, expected_error, responding
+from planted_coding.task import Code, Truth, coding
+from planted_coding.theory import conjectured_error
+
+
+@coding.metric(better="lower")
+def error(estimate: Code, truth: Truth) -> float:
+    """Expected squared error on held-out patches, as a fraction of their variance."""
+    return _error_on(truth.source, estimate, truth.channel.snr)
+
+
+@coding.metric(better="lower")
+def excess(estimate: Code, truth: Truth) -> float:
+    """The error over the least that any linear code can have on those patches, minus 1."""
+    return error(estimate, truth) / truth.least_error - 1
+
+
+@coding.metric(better="lower")
+def training_excess(estimate: Code, truth: Truth) -> float:
+    """The excess on the patches that the method saw: how well it optimised."""
+    return _error_on(truth.training, estimate, truth.channel.snr) / truth.least_training_error - 1
+
+
+@coding.metric(better=None)
+def kurtosis(estimate: Code, truth: Truth) -> float | None:
+    """The units' mean excess kurtosis on held-out patches, before noise: 0 if Gaussian."""
+    encoder = estimate.at_capacity(truth.source, 1.0).encoder
+    seen = centre(truth.channel.blurred())
+    encoder = encoder[responding(encoder, seen.T @ seen)]
+    if not len(encoder):
+        return None
+    total = 0.0
+    for units in np.array_split(encoder, -(-len(encoder) // 64)):  # to bound the memory
+        squares = np.square(units @ seen.T)
+        total += np.sum(len(seen) * np.vecdot(squares, squares) / squares.sum(axis=1) ** 2)
+    return float(total / len(encoder) - 3)
+
+
+@coding.metric(better=None)
+def formula(estimate: Code, truth: Truth) -> float | None:
+    """The error that the published formula predicts for the best code: (Σ√λ)²/(Mγ + N)/Σλ."""
+    return conjectured_error(truth.source, truth.channel.units, truth.channel.snr)
+
+
+@coding.metric(better=None)
+def above_formula(estimate: Code, truth: Truth) -> float | None:
+    """The error over what the published formula predicts, minus 1."""
+    predicted = formula(estimate, truth)
+    return None if predicted is None else error(estimate, truth) / predicted - 1
+
+
+def _error_on(source: Source, code: Code, snr: float) -> float:
+    code = code.at_capacity(source, snr)
+    return expected_error(code.encoder, code.decoder, source)
