@@ -1,0 +1,58 @@
+"""The direct method: count words, then extrapolate."""
+
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Ge
+from numpy.polynomial.polynomial import polyfit
+from numpy.typing import NDArray
+
+import planted
+from planted_information.rate.laws import entropy
+from planted_information.rate.signals import as_signal, ranked
+from planted_information.rate.task import Signal, entropy_rate
+
+_SAMPLES_PER_WORD = 10
+_SPLITS = (1, 2, 4)
+_FITTED_LENGTHS = 4
+
+
+@entropy_rate.method(requires=["scipy.special"])
+def direct(
+    data: Signal,
+    rng: np.random.Generator,
+    *,
+    longest: Annotated[int, Ge(1)] = 16,
+    extrapolate: bool = True,
+) -> float:
+    """Entropies of word histograms, extrapolated to endless data and endless words.
+
+    For words of L samples, H_L(N) = H_L + a/N + b/N² is fitted to all, halves and quarters of
+    the data; then H_L / L = H + c/L to the four longest lengths (Strong et al., 1998). Words
+    grow up to `longest`, while each distinct one is seen ten times on average.
+    Without `extrapolate` it is the plain histogram entropy of the longest words, over L.
+    """
+    alphabet, symbols = ranked(as_signal(data))
+    if len(symbols) < _SAMPLES_PER_WORD:
+        raise planted.NotApplicable(f"histograms need at least {_SAMPLES_PER_WORD} samples")
+    words, entropies = symbols, []
+    for length in range(1, longest + 1):
+        entropies.append(_extrapolated(words) if extrapolate else _plug_in(words))
+        distinct, words = ranked(words[:-1] * len(alphabet) + symbols[length:])
+        if len(distinct) * _SAMPLES_PER_WORD > len(words):
+            break
+    lengths = np.arange(1, len(entropies) + 1)[-_FITTED_LENGTHS:]
+    rates = entropies[-_FITTED_LENGTHS:] / lengths
+    planted.note(word_length=len(entropies))
+    if not extrapolate or len(rates) == 1:
+        return float(rates[-1])
+    return max(float(polyfit(1 / lengths, rates, 1)[0]), 0.0)
+
+
+def _plug_in(words: NDArray[np.int64]) -> float:
+    return entropy(np.bincount(words) / len(words))
+
+
+def _extrapolated(words: NDArray[np.int64]) -> float:
+    means = [np.mean([_plug_in(part) for part in np.array_split(words, k)]) for k in _SPLITS]
+    return max(float(polyfit(_SPLITS, means, 2)[0]), 0.0)

@@ -1,0 +1,42 @@
+"""Sounds, whose true rate nobody knows."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Ge, Interval
+
+import planted
+from planted_information.rate.simulators import Length
+from planted_information.rate.task import Problem, Truth, entropy_rate
+from planted_stimuli.arrays import block
+from planted_stimuli.sounds import harmonic_calls, quantise, read_sound
+
+Depth = Annotated[int, Interval(ge=2, le=32)]
+
+
+@entropy_rate.simulator(requires=["soundfile"])
+def sound(
+    rng: np.random.Generator,
+    *,
+    path: Path,
+    channel: Annotated[int, Ge(0)] = 0,
+    depth: Depth | None = None,
+    blocks: Annotated[int, Ge(1)] = 5,
+) -> Problem:
+    """One channel of your own sound file, rounded to `depth` bits (by default, as recorded).
+
+    Each replicate is one of `blocks` disjoint stretches.
+    """
+    samples = read_sound(path, channel=channel, depth=depth)
+    try:
+        stretch = block(samples, blocks).copy()
+    except ValueError as error:
+        raise planted.InputError(f"{path}: {error}") from error
+    return Problem(stretch, Truth(), unit="a block of the recording")
+
+
+@entropy_rate.simulator
+def synthetic_calls(rng: np.random.Generator, *, n: Length = 10_000, depth: Depth = 16) -> Problem:
+    """A synthetic sound at `depth` bits: gliding harmonic calls and pauses over faint noise."""
+    return Problem(quantise(harmonic_calls(rng, n), depth), Truth())

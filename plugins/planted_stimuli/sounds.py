@@ -1,0 +1,96 @@
+"""Sounds as integer samples: read from a user's file, or synthesised."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import planted
+
+Samples = NDArray[np.signedinteger[Any]]
+
+MAX_SAMPLES = 2**28  # over all channels: 46 minutes of stereo at 48 kHz
+
+
+def read_sound(path: Path | str, *, channel: int = 0, depth: int | None = None) -> Samples:
+    """One channel of a sound file, (frames,), in steps of 2^(1 − depth) of full scale.
+
+    By default `depth` is the least of 8, 16, 24 and 32 bits that holds the samples exactly, so
+    that padding them or saving them as floats changes nothing. Other float sound gets 16 bits.
+    """
+    sound, is_pcm = _decode(Path(path))
+    if not 0 <= channel < sound.shape[1]:
+        raise planted.InputError(
+            f"{path}: there is no channel {channel}; it has {sound.shape[1]}, counted from 0"
+        )
+    wave = sound[:, channel]
+    if not np.isfinite(wave).all():
+        raise planted.InputError(f"{path}: the sound holds NaN or infinite samples")
+    if np.ptp(wave) == 0 and np.ptp(sound, axis=0).any():
+        raise planted.InputError(f"{path}: channel {channel} is silent; choose another `channel`")
+    if np.abs(wave).max() > 16:
+        if (wave != np.rint(wave)).any() or depth is not None:
+            raise planted.InputError(
+                f"{path}: float sound has a full scale of 1, but this reaches "
+                f"{np.abs(wave).max():.3g}, so its precision is unknown; rescale it"
+            )
+        return narrowest(wave)  # integer samples, saved as floats without scaling
+    if depth is None:
+        depths = (8, 16, 24, 32) if is_pcm else (8, 16, 24)
+        depth = next((d for d in depths if not (wave * 2.0 ** (d - 1) % 1).any()), 16)
+    return quantise(wave, depth)
+
+
+def quantise(wave: NDArray[np.float64], depth: int) -> Samples:
+    """Round a sound whose full scale is 1 to `depth` bits. Louder samples are not clipped."""
+    return narrowest(np.rint(wave * 2.0 ** (depth - 1)))
+
+
+def narrowest(whole: NDArray[np.float64]) -> Samples:
+    """Whole numbers as the narrowest of int16, int32 and int64 that holds them."""
+    reach = max(-whole.min(), whole.max() + 1)
+    return whole.astype(np.int16 if reach <= 2**15 else np.int32 if reach <= 2**31 else np.int64)
+
+
+def harmonic_calls(rng: np.random.Generator, n: int) -> NDArray[np.float64]:
+    """A synthetic sound, (n,) within ±1: gliding harmonic calls and pauses over faint noise."""
+    sound = 3e-4 * rng.standard_normal(n)
+    start = 0
+    while start < n:
+        length = int(rng.integers(2_000, 12_000))
+        time = np.linspace(0, 1, length)
+        vibrato = 0.01 * np.sin(2 * np.pi * rng.uniform(1, 4) * time)
+        pitch = rng.uniform(0.004, 0.025) * np.exp(rng.uniform(-0.4, 0.4) * time + vibrato)
+        harmonics = np.arange(1, 9)
+        phases = 2 * np.pi * (np.outer(pitch.cumsum(), harmonics) + rng.random(8))
+        breath = 0.01 * rng.standard_normal(length)
+        call = np.sin(phases) @ (rng.random(8) / harmonics) + breath
+        envelope = 0.3 * 10 ** rng.uniform(-1, 0) * np.sin(np.pi * time) ** 2
+        sound[start : start + length] += (envelope * call)[: n - start]
+        start += length + int(rng.exponential(2_000))
+    return sound
+
+
+def _decode(path: Path) -> tuple[NDArray[np.float64], bool]:
+    """The samples, (frames, channels), and whether the file stores them as integers."""
+    import soundfile
+
+    try:
+        with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
+            if file.frames * file.channels > MAX_SAMPLES:
+                raise planted.InputError(
+                    f"{path}: {file.frames * file.channels:,} samples are more than the limit of "
+                    f"{MAX_SAMPLES:,}; cut the sound into shorter files"
+                )
+            sound = file.read(file.frames, always_2d=True)
+            is_pcm = file.subtype.startswith(("PCM", "ALAC"))
+    except OSError as error:
+        raise planted.InputError(f"{path}: {error.strerror}") from error
+    except soundfile.LibsndfileError as error:
+        raise planted.InputError(f"{path}: not a readable sound: {error.error_string}") from error
+    except TypeError as error:  # soundfile asks for the format of a .raw file
+        raise planted.InputError(f"{path}: the sound has no header; save it as WAV") from error
+    if not len(sound):
+        raise planted.InputError(f"{path}: the sound has no samples")
+    return sound, is_pcm

@@ -1,0 +1,60 @@
+title: Entropy by compression
+description: >
+  The size of a compressed file is an upper bound on the entropy of the signal in it. How tight
+  is it? Four general compressors, each at its best level, meet 100,000 16-bit samples of rounded
+  Gaussian noise, whose entropy rate is known exactly. Beside them stand zstd on the same samples
+  split into byte planes, and the bound that the signal's spectrum gives.
+task: entropy_rate
+cases:
+  white: {simulator: white_noise, params: {n: 100000, sigma: 10}}
+  loud white: {simulator: white_noise, params: {n: 100000, sigma: 1000}}
+  pink: {simulator: coloured_noise, params: {n: 100000, colour: pink}}
+  band-stop: {simulator: coloured_noise, params: {n: 100000, colour: band_stop}}
+  low-pass: {simulator: coloured_noise, params: {n: 100000, colour: low_pass}}
+methods:
+  - gzip
+  - bzip2
+  - lzma
+  - zstd
+  - {name: zstd, label: zstd-planes, params: {planes: true}}
+  - gaussian_bound
+replicates: 5
+seed: 0
+claims:
+  - says: gzip overestimates the entropy, by more than a bit per sample.
+    source: Technical notes, A.4.3
+    metric: bias
+    method: gzip
+    at_least: 1
+  - says: bzip2 overestimates it too, by more than 0.4 bit.
+    source: Technical notes, A.4.3
+    metric: bias
+    method: bzip2
+    at_least: 0.4
+  - says: bzip2 comes closer than gzip.
+    source: Technical notes, A.4.3
+    metric: error
+    method: bzip2
+    beats: gzip
+  - says: bzip2 comes closer than the newer lzma.
+    metric: error
+    method: bzip2
+    beats: lzma
+  - says: bzip2 comes closer than the newer zstd.
+    metric: error
+    method: bzip2
+    beats: zstd
+  - says: On low-pass noise even bzip2 is more than two bits too high.
+    where: {case: low-pass}
+    metric: bias
+    method: bzip2
+    at_least: 2
+  - says: Byte planes bring zstd within 0.1 bit on white noise that fits one byte.
+    where: {case: white}
+    metric: error
+    method: zstd-planes
+    at_most: 0.1
+  - says: For Gaussian noise the spectrum gives the rate to 0.02 bit.
+    metric: error
+    method: gaussian_bound
+    at_most: 0.02
