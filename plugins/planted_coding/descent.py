@@ -15,7 +15,7 @@ def gradient(
     data: Channel,
     rng: np.random.Generator,
     *,
-    penalty: Annotated[float, Gt(0)] = 3.0,
+    penalty: Annotated[float, Gt(0)] = 0.7,
     steps: Annotated[int, Ge(1)] = 1000,
 ) -> Code:
     """Robust coding by the published rule: gradient descent, with a penalty on capacity.

@@ -25,9 +25,9 @@ def training_excess(estimate: Code, truth: Truth) -> float:
     return _error_on(truth.training, estimate, truth.channel.snr) / truth.least_training_error - 1
 
 
-@coding.metric(better=None)
+@coding.metric(better="higher")
 def kurtosis(estimate: Code, truth: Truth) -> float | None:
-    """The units' mean excess kurtosis on held-out patches, before noise: 0 if Gaussian."""
+    """Sparseness: the units' mean excess kurtosis on held-out patches, before any noise."""
     encoder = estimate.at_capacity(truth.source, 1.0).encoder
     seen = centre(truth.channel.blurred())
     encoder = encoder[responding(encoder, seen.T @ seen)]

@@ -16,6 +16,7 @@ Array = NDArray[np.float64]
 
 # A variance this far below the total is rounding error, as along the mean of mean-free patches.
 NEGLIGIBLE = 1e-13
+CHUNK = 1024  # rows at a time, which stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,25 @@ def source_of(covariance: Array, sensory_noise: float = 0.0, blur: Array | None 
 def centre(patches: ArrayLike) -> Array:
     """The patches less their mean, in which a constant pixel is exactly zero."""
     centred = np.array(patches, np.float64)
-    with np.errstate(invalid="ignore"):
-        centred -= centred[0].copy()
-        centred -= np.ones(len(centred)) @ centred / len(centred)
+    centred -= centred[0].copy()
+    centred -= centred.mean(axis=0)
     return centred
 
 
 def covariance_of(patches: ArrayLike) -> Array:
     """The covariance of the rows of (count, N)."""
-    centred = centre(patches)
-    return centred.T @ centred / len(centred)
+    rows = np.asarray(patches)
+    # Sums about a point near the mean lose nothing to an offset, and need only one pass.
+    sample = rows[:: -(-len(rows) // 64)]
+    with np.errstate(invalid="ignore", over="ignore"):
+        origin = sample[0] - centre(sample)[0]
+        total, products = np.zeros(len(origin)), np.zeros((len(origin), len(origin)))
+        for start in range(0, len(rows), CHUNK):
+            shifted = rows[start : start + CHUNK].astype(np.float64)
+            shifted -= origin
+            total += np.ones(len(shifted)) @ shifted
+            products += shifted.T @ shifted
+        return np.asarray((products - np.outer(total, total) / len(rows)) / len(rows))
 
 
 def principal_axes(covariance: Array) -> tuple[Array, Array]:

@@ -20,8 +20,8 @@ def robust_sparse(
     data: Channel,
     rng: np.random.Generator,
     *,
-    sparseness: Annotated[float, Ge(0)] = 0.25,
-    steps: Annotated[int, Ge(1)] = 60,
+    sparseness: Annotated[float, Ge(0)] = 1.2,
+    steps: Annotated[int, Ge(1)] = 100,
 ) -> Code:
     """Robust sparse coding: of the many codes near the least error, one with sparse responses.
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Image = NDArray[np.float32]
 
 TILE = 4  # a tile's side, in patches
+MOST_TILES = 32  # along one side of an image, past which the tiles grow
 
 
 def patches(rng: np.random.Generator, images: Sequence[Image], count: int, side: int) -> Image:
@@ -58,7 +59,7 @@ def split_images(
 
 def _cuts(length: int, side: int) -> list[int]:
     """Edges of tiles along one axis: at least two tiles, if two patches fit."""
-    count = max(length // (TILE * side), min(length // side, 2))
+    count = max(min(length // (TILE * side), MOST_TILES), min(length // side, 2))
     return [length * index // count for index in range(count + 1)]
 
 
