@@ -2,7 +2,16 @@
 
 from planted_coding.closed_form import robust
 from planted_coding.descent import gradient
-from planted_coding.metrics import above_formula, error, excess, formula, kurtosis, training_excess
+from planted_coding.local import robust_local
+from planted_coding.metrics import (
+    above_formula,
+    error,
+    excess,
+    field_size,
+    formula,
+    kurtosis,
+    training_excess,
+)
 from planted_coding.picture import reconstruction
 from planted_coding.references import chance, optimum
 from planted_coding.simulators import dead_leaves, gaussian, images, matrix, photographs
@@ -20,6 +29,7 @@ __all__ = [
     "dead_leaves",
     "error",
     "excess",
+    "field_size",
     "formula",
     "gaussian",
     "gradient",
@@ -34,6 +44,7 @@ __all__ = [
     "reconstruction",
     "repeated_pixels",
     "robust",
+    "robust_local",
     "robust_sparse",
     "training_excess",
     "wavelet",

@@ -41,6 +41,16 @@ def kurtosis(estimate: Code, truth: Truth) -> float | None:
 
 
 @coding.metric(better=None)
+def field_size(estimate: Code, truth: Truth) -> float | None:
+    """The pixels that an encoding vector spreads over, on average: (Σw²)²/Σw⁴."""
+    encoder = estimate.at_capacity(truth.source, 1.0).encoder
+    squares = encoder[encoder.any(axis=1)] ** 2
+    if not len(squares):
+        return None
+    return float(np.mean(np.sum((squares / squares.sum(axis=1, keepdims=True)) ** 2, axis=1) ** -1))
+
+
+@coding.metric(better=None)
 def formula(estimate: Code, truth: Truth) -> float | None:
     """The error that the published formula predicts for the best code: (Σ√λ)²/(Mγ + N)/Σλ."""
     return conjectured_error(truth.source, truth.channel.units, truth.channel.snr)

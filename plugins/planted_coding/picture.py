@@ -37,7 +37,7 @@ def _decoded(
     offset = patches.mean(axis=1, keepdims=True) + truth.channel.patches.mean(axis=0)
     noise = np.random.default_rng(0)  # the same for every code
     decoded = offset + transmit(patches - offset, code.encoder, code.decoder, truth.source, noise)
-    return decoded.reshape(tiles.shape).swapaxes(1, 2).reshape(scene.shape).astype(np.float32)
+    return np.asarray(decoded.reshape(tiles.shape).swapaxes(1, 2).reshape(scene.shape), np.float32)
 
 
 def _vectors(title: str, vectors: Array, shape: tuple[int, ...] | None) -> planted.Panel:

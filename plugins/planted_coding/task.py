@@ -1,7 +1,7 @@
 """The coding task: send patches through a few noisy units, and lose as little as possible."""
 
 from dataclasses import KW_ONLY, dataclass
-from math import inf, prod
+from math import inf, isqrt, prod
 from typing import Any, Literal
 
 import numpy as np
@@ -49,6 +49,12 @@ class Channel:
     def pixels(self) -> int:
         """The size of one patch."""
         return int(np.shape(self.patches)[1])
+
+    @property
+    def layout(self) -> tuple[int, ...]:
+        """The shape of one patch. If none was given: a square if it can be, or else a line."""
+        side = isqrt(self.pixels)
+        return self.shape or ((side, side) if side**2 == self.pixels else (self.pixels,))
 
     def source(self) -> Source:
         """The second moments of these patches."""

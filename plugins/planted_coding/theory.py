@@ -38,7 +38,7 @@ def powers(explained: Array, units: int, snr: float) -> Array:
     """
     roots = np.sqrt(explained[:units])
     sums, ranks = roots.cumsum(), np.arange(1, len(roots) + 1)
-    sent = max(np.count_nonzero(roots * (units * snr + ranks) > sums), 1)
+    sent = int(ranks[roots * (units * snr + ranks) > sums].max(initial=1))
     return np.asarray(roots[:sent] * (units * snr + sent) / sums[sent - 1] - 1)
 
 

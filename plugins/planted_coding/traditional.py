@@ -1,7 +1,6 @@
 """Codes that were not designed for noise, each with a choice of decoder."""
 
 import warnings
-from math import isqrt
 
 import numpy as np
 
@@ -57,13 +56,12 @@ def wavelet(
     """Each unit sends one coefficient of a full wavelet transform, the most variable first.
 
     `family` is a discrete wavelet of PyWavelets, such as "haar" or "bior4.4", taken as periodic on
-    the patch. A patch without a shape is square if it can be, and otherwise a line.
+    the patch.
     """
     import pywt
 
     _at_most_complete(data)
-    side = isqrt(data.pixels)
-    shape = data.shape or ((side, side) if side**2 == data.pixels else (data.pixels,))
+    shape = data.layout
     levels = min((length & -length).bit_length() - 1 for length in shape)  # exact halvings
     if levels == 0:
         raise planted.NotApplicable(f"needs patches with even sides, not {shape}")

@@ -74,7 +74,7 @@ def _read_matlab(path: Path, key: str | None) -> NDArray[Any]:
         )
     name = _chosen([name for name, _, _ in scipy.io.whosmat(path)], key)
     value: Any = scipy.io.loadmat(path, variable_names=[name])[name]
-    array = np.asarray(value.toarray() if scipy.sparse.issparse(value) else value)
+    array = np.asarray(value if isinstance(value, np.ndarray) else value.toarray())  # or sparse
     return array.ravel() if array.ndim == 2 and 1 in array.shape else array
 
 

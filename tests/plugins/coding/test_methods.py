@@ -20,6 +20,7 @@ METHODS = [
     pc.ica,
     pc.wavelet,
     pc.robust,
+    pc.robust_local,
     partial(pc.gradient, steps=100),
     partial(pc.robust_sparse, steps=5),
 ]
@@ -100,6 +101,30 @@ def test_sparse_coding_doubles_the_kurtosis_for_under_one_percent(photos):
 def test_the_published_rule_approaches_the_closed_form(channel):
     problem = pc.photographs(rng(), side=4, **channel)
     assert 0 <= score(pc.gradient, problem, pc.training_excess) < 0.02
+
+
+@pytest.mark.parametrize("units", [1, 7, 64, 100])
+def test_local_fields_cost_no_error(units):
+    problem = pc.photographs(rng(), units=units, blur=0.5, sensory_db=10)
+    assert abs(score(pc.robust_local, problem, pc.training_excess)) < 1e-9
+
+
+def test_local_fields_have_a_centre_and_lose_their_surround_in_noise():
+    def middle_field(sensory_db):
+        data = pc.photographs(rng(), blur=0.5, sensory_db=sensory_db).data
+        field = pc.robust_local(data, rng()).encoder[8 * 3 + 3].reshape(8, 8)
+        assert field[3, 3] == field.max()
+        return field / field.max()
+
+    distance = np.hypot(*(np.indices((8, 8)) - 3))
+    ring = (distance > 1) & (distance <= 2)
+    assert middle_field(20)[ring].max() < 0 < middle_field(-10)[ring].min()
+
+
+def test_field_size_counts_the_pixels_of_flat_fields(photos):
+    encoder = np.zeros((32, 64))
+    encoder[0, :2], encoder[1, :6] = 5, -0.1
+    assert pc.field_size(Code(encoder, encoder.T), photos[32].truth) == pytest.approx(4)
 
 
 def test_gradients_match_finite_differences():

@@ -1,0 +1,63 @@
+"""Robust codes with compact receptive fields, as in a retina."""
+
+import numpy as np
+
+import planted
+from planted_coding.model import Array
+from planted_coding.task import Channel, Code, code_along, coding
+from planted_coding.theory import equalise, modes_of, powers
+
+MOST_STEPS = 50
+MOST_TURN = 0.3  # radians that a unit may turn in one step
+
+
+@coding.method
+def robust_local(data: Channel, rng: np.random.Generator) -> Code:
+    """Robust coding at the same least error, with each unit looking at its own part of the patch.
+
+    Any rotation Q of the optimal code B is optimal if its units have equal variance. Take the Q
+    that brings QB nearest to a lattice of Gaussian bumps T, which is the polar factor of TBᵀ, and
+    then turn it as little as will make the variances equal.
+    """
+    if len(data.layout) > 2:
+        raise planted.NotApplicable(f"needs patches of one or two dimensions, not {data.layout}")
+    source = data.source()
+    modes = modes_of(source)
+    gains = np.sqrt(powers(modes.explained, data.units, data.snr))
+    whitener = modes.whitener[: len(gains)]
+    bumps = _bumps(data.units, *(1, *data.layout)[-2:])
+    left, _, right = np.linalg.svd(bumps @ whitener.T * gains, full_matrices=False)
+    return code_along(_equalise_gently(left @ right * gains) @ whitener, source, data)
+
+
+def _bumps(units: int, height: int, width: int) -> Array:
+    """Gaussians, (units, pixels), in even rows across the patch and as wide as they are apart."""
+    rows = int(np.clip(round(np.sqrt(units * height / width)), 1, units))
+    lengths = np.diff(np.arange(rows + 1) * units // rows)
+    y = np.repeat((np.arange(rows) + 0.5) * height / rows, lengths)
+    x = np.concatenate([(np.arange(length) + 0.5) * width / length for length in lengths])
+    down, across = np.indices((height, width)).reshape(2, 1, -1) + 0.5
+    spacing = max(width / lengths.mean(), height / rows, 1)
+    distances = np.hypot(down - y[:, None], across - x[:, None])
+    return np.asarray(np.exp(-2 * (distances / spacing) ** 2))
+
+
+def _equalise_gently(rows: Array) -> Array:
+    """Make the rows of one length by Newton steps of the least rotation.
+
+    With G = FFᵀ, the rotation of generator Ωᵢⱼ = (xᵢ − xⱼ)Gᵢⱼ changes diag G by 2Lx, where L is
+    the graph Laplacian of the weights Gᵢⱼ². Givens rotations, which would mix distant units, are
+    left only the remainder.
+    """
+    identity = np.eye(len(rows))
+    for _ in range(MOST_STEPS):
+        gram = rows @ rows.T / np.vecdot(rows, rows).mean()
+        surplus = gram.diagonal() - 1
+        if np.abs(surplus).max() < 1e-12:
+            break
+        laplacian = np.diag(np.sum(gram**2, axis=1)) - gram**2
+        x = np.linalg.solve(laplacian + 1e-9 * identity, -surplus / 2)
+        turn = (x[:, None] - x) * gram
+        turn /= max(1, np.linalg.norm(turn, axis=1).max() / MOST_TURN)
+        rows = np.linalg.solve(identity - turn / 2, rows + turn / 2 @ rows)  # Cayley: orthogonal
+    return equalise(rows)
