@@ -9,9 +9,11 @@ from planted.pictures import Curves, Images, Panel, Points
 from planted.task import Problem, Task
 
 if TYPE_CHECKING:
-    from planted.api import load, run
+    from planted.api import run
+    from planted.folder.format import load
     from planted.hookspecs import hookimpl
     from planted.results import Run
+    from planted.saving import report
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,11 +31,18 @@ __all__ = [
     "load",
     "note",
     "replicate",
+    "report",
     "run",
 ]
 
 # Loaded on first use, so that a plugin's `import planted` costs no pandas or pydantic.
-_LAZY = {"Run": "results", "hookimpl": "hookspecs", "load": "api", "run": "api"}
+_LAZY = {
+    "Run": "results",
+    "hookimpl": "hookspecs",
+    "load": "folder.format",
+    "report": "saving",
+    "run": "api",
+}
 
 if not TYPE_CHECKING:
 

@@ -93,7 +93,7 @@ class Task(Generic[Data, Truth, Estimate, Outcome]):
     ) -> Callable[Concatenate[Generator, P], Problem[Data, Truth]]: ...
     @overload
     def simulator(
-        self, *, requires: Requires = ()
+        self, /, *, requires: Requires = ()
     ) -> Callable[
         [Callable[Concatenate[Generator, P], Problem[Data, Truth]]],
         Callable[Concatenate[Generator, P], Problem[Data, Truth]],
@@ -108,7 +108,7 @@ class Task(Generic[Data, Truth, Estimate, Outcome]):
     ) -> Callable[Concatenate[Data, Generator, P], Estimate]: ...
     @overload
     def method(
-        self, *, requires: Requires = ()
+        self, /, *, requires: Requires = ()
     ) -> Callable[
         [Callable[Concatenate[Data, Generator, P], Estimate]],
         Callable[Concatenate[Data, Generator, P], Estimate],

@@ -1,0 +1,1 @@
+"""Finished trials, stored under everything that they depend on."""

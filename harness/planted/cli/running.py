@@ -1,0 +1,100 @@
+"""The commands that run scenarios, and look after what that leaves on disk."""
+
+import shlex
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Exit, Option
+
+from planted.cli.options import Plugins
+from planted.errors import InputError
+from planted.text import counted, printable
+
+
+def run(
+    what: Annotated[
+        list[str] | None,
+        Argument(help="Files, folders, or names of shipped ones.  [default: headline]"),
+    ] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="The run's folder.")] = Path("reports/latest"),
+    plugin: Plugins = None,
+    add: Annotated[
+        list[str] | None, Option(metavar="METHOD", help="Put it into each scenario of its task.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="Run only this method, and the references.")
+    ] = None,
+    replicates: Annotated[int | None, Option(metavar="N", help="Replace each scenario's.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Replace each scenario's.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="PARAM=VALUE", help="Set a simulator's PARAM, or LABEL.PARAM."),
+    ] = None,
+    jobs: Annotated[int | None, Option(metavar="N", help="Workers.  [default: all cores]")] = None,
+    dask: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler, or 'local'.")
+    ] = None,
+    no_cache: Annotated[
+        bool, Option("--no-cache", help="Neither read nor fill the cache.")
+    ] = False,
+    no_report: Annotated[bool, Option("--no-report", help="Write the data files only.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Check, count the trials, stop.")] = False,
+) -> None:
+    """Run scenarios and judge their claims."""
+    from planted import api
+    from planted.cli import terminal
+    from planted.scenario.plan import Overrides
+
+    params = dict(map(_setting, settings or ()))
+    overrides = Overrides(add or (), only or (), replicates, seed, params)
+    with api.prepare(what or ["headline"], plugin or (), overrides, not no_cache) as batch:
+        if dry_run:
+            for execution in batch.executions:
+                execution.recall()
+                print(terminal.size(execution.scenario, len(execution.trials)))
+            return
+        command = shlex.join(["planted", *sys.argv[1:]])
+        try:
+            finished = batch.run(
+                api.Options(out, jobs, dask, not no_report, command), terminal.show
+            )
+        except KeyboardInterrupt:
+            resume = "" if no_cache else " The same command runs what is left."
+            print(f"Interrupted. Finished trials are in {out}.{resume}", file=sys.stderr)
+            raise Exit(130) from None
+    print(terminal.conclusion(finished))
+    print(printable(f"Results: {out}" if no_report else f"Report: {out / 'index.html'}"))
+    raise Exit(0 if finished.ok else 1)
+
+
+def report(folder: Annotated[Path, Argument(metavar="DIR", help="A saved run.")]) -> None:
+    """Draw the reports of a saved run again."""
+    from planted import saving
+
+    drawn = saving.report(folder)
+    print(printable(f"Drew {counted(len(drawn.scenarios), 'report')} in {folder}"))
+
+
+def cache(
+    action: Annotated[Literal["size", "clear"], Argument(help="What to do.")] = "size",
+) -> None:
+    """Show the cache's place and size, or clear it."""
+    from planted.cache import store
+
+    with closing(store.Store()) as opened:
+        if action == "clear" and store.files():
+            opened.clear()
+        count = opened.count() if store.files() else 0
+    size = sum(file.stat().st_size for file in store.files())
+    print(f"{store.location().parent}: {counted(count, 'trial')}, {size / 1e6:,.1f} MB")
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    from planted.scenario.document import parse
+
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"--set takes PARAM=VALUE, not '{text}'")
+    return name.strip(), parse(value, f"--set {name}")[0]

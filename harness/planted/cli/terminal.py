@@ -1,0 +1,139 @@
+"""A scenario's results in the terminal. Users' text is never read as markup."""
+
+import math
+import shutil
+import sys
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from planted.results import Run, ScenarioRun
+from planted.scenario.resolved import Resolved
+from planted.text import counted, interval, number, plus_minus, printable
+
+MAX_ROWS = 200
+MAX_CAUSES = 10
+_ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}
+
+
+def console() -> Console:
+    """Standard output. In a log or a pipe no line is folded."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 400
+    return Console(width=width, markup=False, highlight=False, emoji=False)
+
+
+def show(run: ScenarioRun) -> None:
+    """Print the scores, then what went wrong, then the verdicts."""
+    out = console()
+    out.print(Text(printable(run.scenario.title), "bold"))
+    units = [unit for unit in run.results["replicate_unit"].unique() if unit]
+    unit = f" A replicate is {' or '.join(units)}." if units else ""
+    cached = int(run.results["cached"].sum())
+    out.print(printable(f"{size(run.scenario, cached)} Mean ± 95% interval.{unit}"), style="dim")
+    for table in _tables(run, out.width):
+        out.print(table)
+    for line in (*_causes(run), *map(_claim, run.claims.itertuples())):
+        out.print(line)
+    out.print()
+
+
+def size(scenario: Resolved, cached: int) -> str:
+    """How many trials a scenario has, and why."""
+    factors = (
+        counted(len(scenario.conditions), "condition"),
+        counted(len(scenario.methods), "method"),
+        counted(scenario.replicates, "replicate"),
+    )
+    total = f"{counted(scenario.trials, 'trial')}, {cached:,} cached"
+    return printable(f"{scenario.name}: {' × '.join(factors)} = {total}.")
+
+
+def conclusion(run: Run) -> str:
+    """The whole run in one line."""
+    trials, claims = (sum(len(getattr(s, table)) for s in run) for table in ("results", "claims"))
+    failed, surprises = (sum(len(getattr(s, t)) for s in run) for t in ("failures", "surprises"))
+    return (
+        f"{counted(trials, 'trial')}, {failed:,} failed. "
+        f"{counted(claims, 'claim')}, {claims - surprises:,} as expected."
+    )
+
+
+def _tables(run: ScenarioRun, width: int) -> list[Table]:
+    """A row for each condition and method; as many tables as the metrics need at this width."""
+    cells: dict[tuple[str, str], dict[str, str]] = {}
+    references = {each.label for each in run.scenario.methods if each.is_reference}
+    summary = run.summary.head(MAX_ROWS * run.summary["metric"].nunique())
+    for row in summary.to_dict("records"):
+        cell = cells.setdefault((row["condition_label"], row["method"]), {})
+        half = row["high"] - row["mean"]
+        is_time = run.scenario.metric(row["metric"]).timing
+        cell[row["metric"]] = number(row["mean"]) if is_time else plus_minus(row["mean"], half)
+        cell[""] = ", ".join(f"{row[key]} {key}" for key in ("failed", "skipped") if row[key])
+    headings = {each.name: each.name + _ARROWS[each.better] for each in run.scenario.metrics}
+    names = [*summary["metric"].unique(), *[""] * any(cell[""] for cell in cells.values())]
+    room = width - max(len(method) + 14 for _, method in cells)
+    groups: list[list[str]] = []
+    left = 0
+    for name in names:
+        needed = max(len(name) + 2, *(len(cell[name]) for cell in cells.values())) + 3
+        if needed > left:
+            groups.append([])
+            left = room
+        groups[-1].append(name)
+        left -= needed
+
+    tables = []
+    for group in groups:
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+        for heading in ("method", *(headings.get(name, "") for name in group)):
+            table.add_column(Text(printable(heading)), overflow="fold")
+        previous = None
+        for (condition, method), cell in cells.items():
+            indent = "  " * (len(run.scenario.conditions) > 1)
+            if indent and condition != previous:
+                table.add_row(Text(printable(condition), "bold"))
+            previous, is_reference = condition, method in references
+            label = printable(indent + method) + " (reference)" * is_reference
+            texts = [label, *(cell[name] for name in group)]
+            table.add_row(*map(Text, texts), style="dim" if is_reference else None)
+        if len(summary) < len(run.summary):
+            table.caption = f"The first {MAX_ROWS} rows. The report has more."
+        tables.append(table)
+    return tables
+
+
+def _causes(run: ScenarioRun) -> list[Text]:
+    """Each distinct reason for a failed or a skipped trial, failures first."""
+    rows = run.results[run.results["status"] != "ok"]
+    if rows.empty:
+        return []
+    counts = rows.groupby(["status", "method"], sort=False)["message"].agg(["size", "first"])
+    causes: Any = sorted(counts.itertuples(), key=lambda row: row[0][0] == "skipped")
+    lines = [
+        Text.assemble(
+            (f"{status:<10}", "dim" if status == "skipped" else "bold red"),
+            printable(f"{method}, {counted(count, 'trial')}: {message}"),
+        )
+        for (status, method), count, message in causes[:MAX_CAUSES]
+    ]
+    more = [Text(f"... and {len(causes) - MAX_CAUSES} more in results.csv")]
+    return lines + more * (len(causes) > MAX_CAUSES)
+
+
+def _claim(claim: Any) -> Text:
+    details = [claim.reason] if claim.reason else []
+    if not math.isnan(claim.effect):
+        effect = interval(claim.effect, claim.low, claim.high)
+        details.insert(0, f"{claim.measure} {effect}, claimed {claim.claimed} ({claim.condition})")
+    if not math.isnan(claim.replicates_needed):
+        details.append(f"about {claim.replicates_needed:,.0f} replicates would decide it")
+    expected = claim.verdict == claim.expected
+    aside = " (as expected)" if expected else f" (expected: {claim.expected})"
+    return Text.assemble(
+        (f"{claim.verdict:<10}", "green" if expected else "bold red"),
+        printable(claim.says.strip()) + aside * (not expected or claim.verdict == "fails"),
+        (printable(f"\n{'':10}{'; '.join(details)}"), "dim"),
+    )

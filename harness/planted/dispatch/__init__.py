@@ -1,0 +1,1 @@
+"""Handing problems to sandboxes through joblib, on threads or on Dask."""

@@ -1,0 +1,1 @@
+"""Run folders: the stored form of a run."""

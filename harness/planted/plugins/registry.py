@@ -1,0 +1,158 @@
+"""All that the installed and the named plugins declare, by task."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from planted import columns, hookspecs
+from planted.errors import InputError, unknown
+from planted.plugins.importing import Importer, explain
+from planted.task import Declaration, Kind, Task, declarations_of
+
+
+@dataclass
+class Catalogue:
+    """One task's declarations."""
+
+    task: Task
+    declarations: list[Declaration] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+    def of(self, kind: Kind) -> dict[str, Declaration]:
+        """The declarations of one kind, by name."""
+        return {each.name: each for each in self.declarations if each.kind == kind}
+
+    def add(self, new: Declaration) -> None:
+        """Count a declaration once, and remember a clash for whoever needs this task."""
+        for old in self.declarations:
+            if _slot(old) == _slot(new):
+                if old.function is not new.function:
+                    self.faults.append(
+                        f"task '{self.task.name}' has two different declarations of the "
+                        f"{new.kind} '{new.name}': {old.origin} and {new.origin}"
+                    )
+                return
+        if new.kind == "metric" and new.name in columns.FIXED:
+            self.faults.append(f"the metric {new.origin} takes the name of a fixed results column")
+        self.declarations.append(new)
+
+
+def _slot(declaration: Declaration) -> tuple[str, str]:
+    """Methods and references share their labels; a task has one driver and one estimator."""
+    kind = "method" if declaration.kind == "reference" else declaration.kind
+    return kind, "" if kind in ("driver", "estimator") else declaration.name
+
+
+class Registry:
+    """The tasks, the hooks, and the installed plugins that failed to import."""
+
+    def __init__(self, folders: list[Path]) -> None:
+        self.folders = folders  # of the plugins that were named by file
+        self.tasks: dict[str, Catalogue] = {}
+        self.broken: dict[str, str] = {}
+        self.named: list[Declaration] = []  # held by the plugins that the user named
+        self.manager = pluggy.PluginManager("planted")
+        self.manager.add_hookspecs(hookspecs)
+
+    def register(self, plugin: object) -> list[Declaration]:
+        """Take in a module, a decorated function or an object with hooks."""
+        found = list(_held_by(plugin))
+        if not found or isinstance(plugin, ModuleType):
+            found += self._register_hooks(plugin)
+        for each in found:
+            task = each.task if isinstance(each, Declaration) else each
+            catalogue = self.tasks.setdefault(task.name, Catalogue(task))
+            if task != catalogue.task:
+                catalogue.faults.append(
+                    f"two different tasks are named '{task.name}': "
+                    f"'{catalogue.task.description}' and '{task.description}'"
+                )
+            if isinstance(each, Declaration):
+                catalogue.add(each)
+        return [each for each in found if isinstance(each, Declaration)]
+
+    def catalogue(self, task: str) -> Catalogue:
+        """A task that is fit to run."""
+        if task not in self.tasks:
+            raise InputError(self.unknown("task", task, self.tasks))
+        if self.tasks[task].faults:
+            raise InputError(self.tasks[task].faults[0])
+        return self.tasks[task]
+
+    def find(self, name: str, *kinds: Kind) -> list[Declaration]:
+        """The declarations of these kinds that `name` or `task.name` could mean."""
+        return [
+            each
+            for catalogue in self.tasks.values()
+            for each in catalogue.declarations
+            if each.kind in kinds and name in (each.name, f"{each.task.name}.{each.name}")
+        ]
+
+    def unknown(self, kind: str, name: str, valid: Iterable[str]) -> str:
+        """Refuse a name, which a plugin that failed to import may have held."""
+        notes = [f"The plugin {name} failed to import: {why}" for name, why in self.broken.items()]
+        return "\n".join([unknown(kind, name, valid), *notes])
+
+    def observe(self, hook: str, **arguments: Any) -> None:
+        """Call each observer on its own, so that none can stop the run or another observer."""
+        for each in getattr(self.manager.hook, hook).get_hookimpls():
+            try:
+                each.function(*(arguments[name] for name in each.argnames))
+            except (Exception, SystemExit) as error:
+                warnings.warn(f"{each.plugin_name}.{hook} raised {error!r}", stacklevel=1)
+
+    def _register_hooks(self, plugin: object) -> list[Declaration | Task]:
+        if self.manager.is_registered(plugin):
+            return []
+        try:
+            self.manager.register(plugin)
+            self.manager.check_pending()
+            hooks = self.manager.hook.planted_declarations.get_hookimpls()
+            given: list[Any] = [each.function() for each in hooks if each.plugin is plugin]
+            return [held for values in given for value in values or () for held in _held_by(value)]
+        except Exception:
+            if self.manager.is_registered(plugin):
+                self.manager.unregister(plugin)
+            raise
+
+
+def _held_by(value: object) -> Iterator[Declaration | Task]:
+    """A function's declarations, or those in a module and in the submodules that it imported."""
+    if isinstance(value, Task):
+        yield value
+    elif isinstance(value, ModuleType):
+        for member in list(vars(value).values()):
+            if not isinstance(member, ModuleType) or member.__name__.startswith(
+                f"{value.__name__}."
+            ):
+                yield from _held_by(member)
+    else:
+        yield from declarations_of(value)
+
+
+@contextmanager
+def discover(plugins: Iterable[object] = ()) -> Iterator[Registry]:
+    """Register the installed plugins and these: files, module names, modules or functions."""
+    with closing(Importer()) as importer:
+        registry = Registry(importer.folders)
+        # Named ones are imported first, so that a working copy wins over an installed one.
+        named = [importer.load(p) if isinstance(p, str | Path) else p for p in plugins]
+        for entry in sorted(entry_points(group="planted"), key=lambda entry: entry.value):
+            try:
+                registry.register(entry.load())
+            except (Exception, SystemExit) as error:
+                registry.broken[f"'{entry.name}' ({entry.value})"] = explain(error)
+        for plugin in named:
+            try:
+                registry.named += registry.register(plugin)
+            except Exception as error:
+                name = getattr(plugin, "__name__", plugin)
+                raise InputError(f"plugin {name}: {explain(error)}") from error
+        yield registry

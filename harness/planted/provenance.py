@@ -1,0 +1,66 @@
+"""What it takes to repeat a run: the command, the versions, the commit and the machine."""
+
+import hashlib
+import os
+import platform
+import re
+import subprocess
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import psutil
+
+import planted
+
+
+@dataclass(frozen=True)
+class Machine:
+    """Where the trials ran. `id` is a hash that tells machines apart without naming them."""
+
+    id: str
+    system: str
+    processor: str
+    cores: int
+    memory: int
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """`commit` is that of the working folder, and ends in -dirty if tracked files differ."""
+
+    command: str
+    started: str
+    versions: dict[str, str]
+    commit: str | None
+    machine: Machine
+
+
+def gather(command: str, cluster: bool) -> Provenance:
+    """The provenance of a run that starts now, without its scenarios' libraries."""
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    versions = {"python": platform.python_version(), "planted": planted.__version__}
+    # A cluster's trials run on whichever nodes it has, so no two of its runs share a machine.
+    machine = Machine(started, "Dask cluster", "", 0, 0) if cluster else _machine()
+    return Provenance(command, started, versions, _commit(), machine)
+
+
+def _machine() -> Machine:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    processor = model[1] if model else platform.processor()
+    system, cores = f"{platform.system()} {platform.machine()}", os.cpu_count() or 1
+    identity = repr((platform.node(), system, processor, cores)).encode()
+    memory = psutil.virtual_memory().total
+    return Machine(hashlib.sha256(identity).hexdigest()[:12], system, processor, cores, memory)
+
+
+def _commit() -> str | None:
+    command = ["git", "--no-optional-locks", "describe", "--always", "--dirty", "--exclude=*"]
+    try:
+        found = subprocess.run(
+            [*command, "--abbrev=40"], capture_output=True, text=True, timeout=10
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return found.stdout.strip() or None

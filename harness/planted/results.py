@@ -1,0 +1,94 @@
+"""A finished run: its tables, for one scenario and for all together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from planted import columns
+from planted.errors import unknown
+from planted.packing import Picture
+from planted.provenance import Provenance
+from planted.scenario.resolved import Resolved
+from planted.statistics.summary import summarise
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ScenarioRun:
+    """One scenario's results: all that its folder holds, and all that its report needs."""
+
+    scenario: Resolved
+    provenance: Provenance
+    results: pd.DataFrame
+    claims: pd.DataFrame
+    pictures: Sequence[Picture] = ()
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """The mean and 95% interval of each metric, for each condition and method."""
+        return summarise(self.results, self.scenario)
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        """The trials that are neither ok nor skipped."""
+        return self.results[~self.results["status"].isin(columns.FINISHED)]
+
+    @property
+    def surprises(self) -> pd.DataFrame:
+        """The claims whose verdict is not the expected one."""
+        return self.claims[self.claims["verdict"] != self.claims["expected"]]
+
+    @property
+    def complete(self) -> bool:
+        """False if the run was interrupted before every trial had finished."""
+        return len(self.results) == self.scenario.trials
+
+    @property
+    def ok(self) -> bool:
+        """Whether every trial finished and every verdict is the expected one."""
+        return self.complete and self.failures.empty and self.surprises.empty
+
+    def __repr__(self) -> str:
+        return f"<{self.scenario.name}: {len(self.results)} trials, {len(self.claims)} claims>"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The scenarios of a run. Its tables join theirs; `run[name]` gives one of them."""
+
+    scenarios: Sequence[ScenarioRun]
+
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        """A row for each trial."""
+        return self._joined("results")
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each condition, method and metric."""
+        return self._joined("summary")
+
+    @cached_property
+    def claims(self) -> pd.DataFrame:
+        """A row for each claim."""
+        return self._joined("claims")
+
+    @property
+    def ok(self) -> bool:
+        """Whether every trial finished and every verdict is the expected one."""
+        return all(each.ok for each in self)
+
+    def __iter__(self) -> Iterator[ScenarioRun]:
+        return iter(self.scenarios)
+
+    def __getitem__(self, name: str) -> ScenarioRun:
+        named = {each.scenario.name: each for each in self}
+        if name not in named:
+            raise KeyError(unknown("scenario", name, named))
+        return named[name]
+
+    def _joined(self, table: str) -> pd.DataFrame:
+        frames = [getattr(each, table).assign(scenario=each.scenario.name) for each in self]
+        joined: pd.DataFrame = pd.concat(frames, ignore_index=True)
+        return joined

@@ -1,0 +1,28 @@
+"""Random streams, which depend on the seed and the replicate alone."""
+
+import hashlib
+import random
+from enum import IntEnum
+
+import numpy as np
+
+
+class Stream(IntEnum):
+    """Who draws. Stored results depend on these numbers."""
+
+    SIMULATOR = 0
+    METHOD = 1
+    DRIVER = 2
+    SCORING = 3
+
+
+def generator(seed: int, replicate: int, stream: Stream) -> np.random.Generator:
+    """The `rng` that is handed to a simulator, a method or a driver."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(replicate, int(stream))))
+
+
+def seed_globals(seed: int, replicate: int, stream: Stream) -> None:
+    """Seed the generators that libraries fall back on."""
+    digest = hashlib.sha256(f"{seed} {replicate} {int(stream)}".encode()).digest()
+    np.random.seed(int.from_bytes(digest[:4]))  # noqa: NPY002
+    random.seed(int.from_bytes(digest[4:12]))

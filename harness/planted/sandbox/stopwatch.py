@@ -1,0 +1,58 @@
+"""Timing a method's call, and the calls of the policy that it returns."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from planted.context import Context
+from planted.sandbox import usage
+from planted.sandbox.imports import clock
+
+
+class Stopwatch:
+    """Adds the time of calls to a trial's context."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.waited = 0.0  # time in which this process had no processor
+        self._preemptions = usage.preemptions()
+        self.raised: BaseException | None = None
+
+    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Call and time `function`."""
+        cpu, start = time.process_time(), clock()
+        try:
+            return function(*args, **kwargs)
+        except BaseException as error:
+            self.raised = error
+            raise
+        finally:
+            seconds = clock() - start
+            self.context.seconds += seconds
+            self.waited += seconds - (time.process_time() - cpu)
+
+    def was_delayed(self) -> bool:
+        """Whether the calls had to share their processor with other work."""
+        # A method that sleeps or reads waits too, but then it gave the processor up itself.
+        waited_long = self.waited > 0.002 + 0.15 * self.context.seconds
+        return waited_long and usage.preemptions() > self._preemptions + 1
+
+
+class TimedPolicy:
+    """Stands in for a policy, and times its calls and those of its methods."""
+
+    def __init__(self, policy: Any, stopwatch: Stopwatch) -> None:
+        vars(self).update(_policy=policy, _stopwatch=stopwatch)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Call the policy."""
+        return self._stopwatch.call(self._policy, *args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        # A property can do the policy's work too.
+        value = self._stopwatch.call(getattr, self._policy, name)
+        return partial(self._stopwatch.call, value) if callable(value) else value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._policy, name, value)

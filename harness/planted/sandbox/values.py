@@ -1,0 +1,85 @@
+"""Turning what plugin code hands over into plain, bounded values."""
+
+import hashlib
+import math
+import numbers
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from planted.task import Problem
+
+MAX_PICTURE_BYTES = 4_000_000
+
+
+class Invalid(Exception):
+    """An estimate or a score is malformed. The text completes a sentence about its source."""
+
+
+def check_estimate(estimate: object) -> None:
+    """Refuse what no task could accept, since a metric might turn it into a fair-looking score."""
+    if estimate is None:
+        raise Invalid("returned None")
+    is_numeric = isinstance(estimate, float | np.floating | np.ndarray)
+    if is_numeric and np.asarray(estimate).dtype.kind in "fc" and np.isnan(estimate).any():  # type: ignore[call-overload]
+        raise Invalid("returned NaN")
+
+
+def score(value: Any) -> float:
+    """A metric's value as a finite float."""
+    if isinstance(value, np.ndarray | np.bool_) and value.ndim == 0 and value is not np.ma.masked:
+        value = value.item()
+    if not isinstance(value, numbers.Real):
+        shape = f" of shape {value.shape}" if hasattr(value, "shape") else ""
+        raise Invalid(
+            f"gave {type(value).__name__}{shape}, not one number. Has the estimate a wrong shape?"
+        )
+    if not math.isfinite(value):
+        raise Invalid(f"gave {value}, not a finite number")
+    return float(value)
+
+
+def text(value: object, length: int = 1000) -> str:
+    """Text that can be written as UTF-8."""
+    return str(value)[:length].encode(errors="backslashreplace").decode()
+
+
+def notes(given: Mapping[str, object]) -> dict[str, Any]:
+    """Notes as numbers, flags and short texts."""
+    items = ((k, v.item() if isinstance(v, np.generic) else v) for k, v in given.items())
+    return {k: v if type(v) in (bool, int, float, type(None)) else text(v) for k, v in items}
+
+
+def warning_text(caught: Sequence[warnings.WarningMessage], earlier: str) -> str:
+    """Each distinct warning on a line."""
+    lines = [earlier, *(f"{each.category.__name__}: {each.message}" for each in caught)]
+    return text("\n".join(filter(None, dict.fromkeys(lines))), 2000)
+
+
+def fingerprint(problem: Problem) -> str:
+    """A hash that two replicates share if they are the same problem."""
+    import cloudpickle
+
+    digest = hashlib.sha256()
+    pickled = cloudpickle.dumps(problem, 5, lambda buffer: digest.update(buffer.raw()))
+    digest.update(pickled)
+    return f"h{digest.hexdigest()[:15]}"  # a spreadsheet would take bare digits for a number
+
+
+def within_size(picture: bytes) -> bytes:
+    """Refuse a picture that would swell the cache and the report."""
+    if len(picture) > MAX_PICTURE_BYTES:
+        raise Invalid(f"has {len(picture):,} bytes, and the limit is {MAX_PICTURE_BYTES:,}")
+    return picture
+
+
+def too_slow(seconds: float) -> str:
+    """The end of a timeout's message."""
+    return f"ran past the time limit of {seconds:g} s (limits: seconds)"
+
+
+def too_large(memory: float) -> str:
+    """The end of the message for too much memory."""
+    return f"outgrew the memory limit of {memory / 1e6:,.0f} MB (limits: memory)"

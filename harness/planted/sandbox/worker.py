@@ -1,0 +1,31 @@
+"""The sandboxed process: reads assignments from one pipe, and writes outcomes to another."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+from pathlib import Path
+
+from planted.sandbox import imports
+from planted.sandbox.messages import Assignment, Program, send
+from planted.sandbox.stage import Stage
+from planted.sandbox.trials import Trials
+
+
+def main(folder: str) -> None:
+    """Serve the harness until it closes the pipe."""
+    # The pipes move off the standard streams, where a method's print or input would meet them.
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    faulthandler.enable(errors := os.dup(2))
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, errors)
+    program: Program = pickle.load(inbox)
+    imports.install(program)
+    trials = Trials(program, Stage(Path(folder)))
+    while inbox.peek(1):
+        assignment: Assignment = pickle.load(inbox)
+        for outcome in trials.run(assignment):
+            send(outbox, outcome)

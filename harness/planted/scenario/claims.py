@@ -1,0 +1,64 @@
+"""Checking each claim's names, and finding the conditions that it speaks of."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from planted.errors import InputError, unknown
+from planted.scenario.document import Document
+from planted.scenario.resolved import Condition, Placed, Resolved, as_text
+from planted.scenario.schema import Scenario
+
+
+def place_claims(
+    spec: Scenario,
+    scenario: Resolved,
+    labels: Sequence[str],
+    overridden: Collection[str],
+    document: Document,
+) -> list[Placed]:
+    """The claims that can be judged. `labels` has the methods that `--only` dropped, too."""
+    kept = {entrant.label for entrant in scenario.methods}
+    metrics = {metric.name: metric for metric in scenario.metrics}
+    reswept = tuple(f"{name.rpartition('.')[0]}[" for name in overridden if "." in name)
+    placed = []
+    for index, claim in enumerate(spec.claims):
+        with document.at("claims", index, "metric"):
+            if claim.metric not in metrics:
+                raise InputError(unknown("metric", claim.metric, metrics))
+            if claim.beats is not None and metrics[claim.metric].better is None:
+                raise InputError(f"'{claim.metric}' only describes, so nothing beats on it")
+        named = {"method": claim.method, "beats": claim.beats, "ties": claim.ties}
+        for key, label in named.items():
+            if label is not None and label not in labels and not label.startswith(reswept):
+                raise document.refusal(("claims", index, key), unknown("method", label, labels))
+        selected = scenario.conditions
+        for key, wanted in claim.where.items():
+            with document.at("claims", index, "where", key):
+                selected = _select(selected, key, wanted, scenario, lenient=key in overridden)
+        if not selected and not claim.where.keys() & overridden:
+            raise document.refusal(("claims", index, "where"), "'where' selects no condition")
+        if selected and kept.issuperset(filter(None, named.values())):
+            placed.append(Placed(claim, [condition.label for condition in selected]))
+    return placed
+
+
+def _select(
+    among: list[Condition], key: str, wanted: Any, scenario: Resolved, lenient: bool
+) -> list[Condition]:
+    known = [_keys(each) for each in scenario.conditions]
+    values = [each[key] for each in known if key in each]
+    if not values:
+        raise InputError(unknown("key in 'where'", key, (name for each in known for name in each)))
+    # A list is several values, unless it is itself one value of the parameter.
+    choices = wanted if isinstance(wanted, list) and wanted not in values else [wanted]
+    if key == "case":
+        choices = [as_text(choice) for choice in choices]
+    for choice in choices:
+        if choice not in values and not lenient:
+            refusal = unknown(key, as_text(choice), map(as_text, values))
+            raise InputError(f"'where' selects no condition: {refusal}")
+    return [each for each in among if key in _keys(each) and _keys(each)[key] in choices]
+
+
+def _keys(condition: Condition) -> Mapping[str, Any]:
+    return {**condition.params, "case": condition.case} if condition.case else condition.params

@@ -1,0 +1,228 @@
+"""Checking a scenario against the plugins, and spelling out its trials."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from planted.errors import InputError, unknown
+from planted.plugins.estimators import Fit, estimator_class
+from planted.plugins.parameters import missing
+from planted.plugins.registry import Catalogue, Registry
+from planted.scenario import schema
+from planted.scenario.calls import Call, Setting, accepted, expand, settings_at
+from planted.scenario.claims import place_claims
+from planted.scenario.document import Document
+from planted.scenario.resolved import SECONDS, Condition, Entrant, Metric, Resolved, settings
+from planted.task import Declaration, Kind
+
+MAX_TRIALS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the command line changes in each scenario."""
+
+    add: Sequence[str] = ()
+    only: Sequence[str] = ()
+    replicates: int | None = None
+    seed: int | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A scenario that is ready to run: a call for each of its conditions and methods."""
+
+    scenario: Resolved
+    catalogue: Catalogue
+    simulators: list[Call]
+    methods: list[Call]
+
+
+def plans(documents: Sequence[Document], registry: Registry, overrides: Overrides) -> list[Plan]:
+    """Plan every scenario, and refuse an override that none of them has a use for."""
+    if overrides.replicates is not None and overrides.replicates < 1:
+        raise InputError("replicates must be 1 or more")
+    if overrides.seed is not None and overrides.seed < 0:
+        raise InputError("the seed must be 0 or more")
+    planners = [_Planner(document, registry, overrides) for document in documents]
+    planned = [planner.plan() for planner in planners]
+    given = {"method": overrides.add, "label": overrides.only, "parameter": overrides.params}
+    for kind, names in given.items():
+        valid = {name for planner in planners for name in planner.valid[kind]}
+        for name in names:
+            if name not in valid:
+                raise InputError(f"in these scenarios: {registry.unknown(kind, name, valid)}")
+    return [plan for plan in planned if plan is not None]
+
+
+class _Planner:
+    def __init__(self, document: Document, registry: Registry, overrides: Overrides) -> None:
+        self.document, self.registry, self.overrides = document, registry, overrides
+        self.spec = schema.validate(document)
+        with document.at("task"):
+            self.catalogue = registry.catalogue(self.spec.task)
+        self.replicates = overrides.replicates or self.spec.replicates
+        # The names that overrides could have used in this scenario.
+        self.valid: dict[str, set[str]] = {"method": set(), "label": set(), "parameter": set()}
+
+    def plan(self) -> Plan | None:
+        """The plan, unless `only` leaves it no method."""
+        spec, only = self.spec, self.overrides.only
+        self.refuse_excess()
+        metrics = self.metrics()
+        conditions = list(self.conditions())
+        taken = {*spec.sweep, *(metric.name for metric in metrics)}
+        entrants = list(self.entrants(taken).values())
+        labels = [entrant.label for entrant, _ in entrants]
+        self.valid["label"] = {name for each, _ in entrants for name in (each.label, each.series)}
+        if only:
+            if not self.valid["label"].intersection(only):
+                return None
+            entrants = [
+                (each, call)
+                for each, call in entrants
+                if each.is_reference or each.label in only or each.series in only
+            ]
+        scenario = Resolved(
+            name=self.document.name,
+            title=spec.title or self.document.name,
+            description=spec.description.strip(),
+            task=spec.task,
+            replicates=self.replicates,
+            seed=spec.seed if self.overrides.seed is None else self.overrides.seed,
+            limits={"seconds": float(spec.limits.seconds), "memory": float(spec.limits.memory)},
+            conditions=[condition for condition, _ in conditions],
+            methods=[entrant for entrant, _ in entrants],
+            metrics=metrics,
+            claims=[],
+        )
+        claims = place_claims(spec, scenario, labels, self.overrides.params, self.document)
+        return Plan(
+            replace(scenario, claims=claims),
+            self.catalogue,
+            [call for _, call in conditions],
+            [call for _, call in entrants],
+        )
+
+    def refuse_excess(self) -> None:
+        def points(sweep: schema.Sweep) -> int:
+            return math.prod(len(v) for k, v in sweep.items() if k not in self.overrides.params)
+
+        methods = sum(points(each.sweep) for each in self.spec.methods)
+        methods += len(self.references())
+        trials = max(len(self.spec.cases), 1) * points(self.spec.sweep) * methods * self.replicates
+        if trials > MAX_TRIALS:
+            raise self.document.refusal(
+                ("sweep",) if self.spec.sweep else ("replicates",),
+                f"this scenario has {trials:,} trials, and the limit is {MAX_TRIALS:,}",
+            )
+
+    def metrics(self) -> list[Metric]:
+        declared = self.catalogue.of("metric").values()
+        for each in declared:
+            if reason := missing(each):
+                raise self.document.refusal(("task",), reason)
+            if each.name in self.spec.sweep:
+                raise self.document.refusal(
+                    ("sweep", each.name), f"'{each.name}' is a metric's column too"
+                )
+        return [*(Metric(m.name, m.description, m.better, m.timing) for m in declared), SECONDS]
+
+    def conditions(self) -> Iterator[tuple[Condition, Call]]:
+        spec = self.spec
+        for name, case in (spec.cases or {"": schema.Case()}).items():
+            place = ("cases", name, "simulator") if case.simulator else ("simulator",)
+            with self.document.at(*place):
+                simulator = self.simulator(case.simulator or spec.simulator)
+            for key in case.params.keys() & spec.sweep.keys():
+                raise self.document.refusal(
+                    ("cases", name, "params", key), f"'{key}' is both swept and set by a case"
+                )
+            given = settings_at((), spec.params, spec.sweep)
+            given |= settings_at(("cases", name), case.params, {})
+            self.override(given, simulator, prefix="")
+            for call, params, swept in expand(simulator, given, self.document, place):
+                label = ", ".join(filter(None, [name, *settings(swept)])) or simulator.name
+                yield Condition(label, name, simulator.name, params, swept), call
+
+    def simulator(self, name: str | None) -> Declaration:
+        names = list(self.catalogue.of("simulator"))
+        if name is None and len(names) != 1:
+            raise InputError(f"the key 'simulator' is missing. Choose from: {', '.join(names)}.")
+        return self.lookup("simulator", name or names[0])
+
+    def entrants(self, taken: set[str]) -> dict[str, tuple[Entrant, Call]]:
+        entrants: dict[str, tuple[Entrant, Call]] = {}
+        for index, entry in enumerate([*self.spec.methods, *self.added(), *self.references()]):
+            place = ("methods", index)
+            with self.document.at(*place, "estimator" if entry.estimator else "name"):
+                method = self.method(entry)
+            series = entry.label or method.name
+            given = settings_at(place, entry.params, entry.sweep)
+            self.override(given, method, prefix=f"{series}.")
+            for call, params, swept in expand(method, given, self.document, place):
+                label = f"{series}[{','.join(settings(swept))}]" if swept else series
+                if label in entrants:
+                    raise self.document.refusal(
+                        place, f"two methods have the label '{label}'. Give one its own label."
+                    )
+                by_column = {f"method_{k}" if k in taken else k: v for k, v in swept.items()}
+                is_reference = method.kind == "reference"
+                entrant = Entrant(
+                    label, method.name, series, method.description, params, by_column, is_reference
+                )
+                entrants[label] = entrant, call
+        return entrants
+
+    def added(self) -> list[schema.Method]:
+        names = {
+            spelling: name
+            for name in self.catalogue.of("method")
+            for spelling in (name, f"{self.spec.task}.{name}")
+        }
+        self.valid["method"] = set(names)
+        present = {each.label or each.name for each in self.spec.methods if not each.sweep}
+        wanted = dict.fromkeys(names[name] for name in self.overrides.add if name in names)
+        return [schema.Method(name=name) for name in wanted if name not in present]
+
+    def references(self) -> list[schema.Method]:
+        names = self.spec.references
+        with self.document.at("references"):
+            for name in names or ():
+                self.lookup("reference", name)
+        listed = {each.name for each in self.spec.methods}
+        wanted = self.catalogue.of("reference") if names is None else dict.fromkeys(names)
+        return [schema.Method(name=name) for name in wanted if name not in listed]
+
+    def method(self, entry: schema.Method) -> Declaration:
+        if entry.estimator is None:
+            name = entry.name or ""
+            return self.catalogue.of("reference").get(name) or self.lookup("method", name)
+        adapter = next(iter(self.catalogue.of("estimator").values()), None)
+        if adapter is None:
+            raise InputError(f"the task '{self.spec.task}' takes no scikit-learn estimators")
+        fit = Fit(adapter.function, estimator_class(entry.estimator))
+        fit.__doc__ = f"The estimator {entry.estimator}."
+        return replace(adapter, kind="method", name=fit.estimator.__name__, function=fit)
+
+    def lookup(self, kind: Kind, name: str) -> Declaration:
+        declared = self.catalogue.of(kind)
+        if name not in declared:
+            refuse = unknown if kind == "reference" else self.registry.unknown
+            raise InputError(refuse(kind, name, declared))
+        return declared[name]
+
+    def override(self, given: dict[str, Setting], declaration: Declaration, prefix: str) -> None:
+        """Apply `PARAM=VALUE` to a simulator, or `LABEL.PARAM=VALUE` to a method."""
+        for name, parameter in accepted(declaration).items():
+            self.valid["parameter"].add(prefix + name)
+            if prefix + name in self.overrides.params:
+                value = self.overrides.params[prefix + name]
+                # A path that was typed in a command is relative to where it was typed.
+                argument = parameter.validate(value, Path.cwd())
+                value = str(argument) if isinstance(argument, Path) else value
+                swept = name in given and given[name].swept
+                given[name] = Setting([value], (), swept)

@@ -1,0 +1,44 @@
+"""Numbers and users' text, as the terminal and the reports show them."""
+
+import math
+import re
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text whose control characters are spelled out, so that they cannot steer a terminal."""
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A value to some significant digits, with no exponent between 0.0001 and a million."""
+    if math.isnan(value):
+        return "–"
+    return f"{value:.0f}" if 10**digits <= abs(value) + 0.5 < 1e6 else f"{value:.{digits}g}"
+
+
+def plus_minus(mean: float, half: float) -> str:
+    """`mean ± half`, with the half-width to two digits and the mean to the same place."""
+    if not half > 1e-9 * abs(mean) or not math.isfinite(half):
+        return number(mean, 4)
+    power = math.floor(math.log10(max(abs(mean), half)))
+    power = power if not -4 <= power < 6 else 0
+    mean, half = mean / 10.0**power, half / 10.0**power
+    places = max(1 - math.floor(math.log10(half)), 0)
+    text = f"{mean:z.{places}f} ± {half:.{places}f}"
+    return f"({text})e{power}" if power else text
+
+
+def interval(value: float, low: float, high: float) -> str:
+    """`value [low, high]`, with enough digits to tell the three apart."""
+    if not high > low:
+        return number(value, 4)
+    ratio = max(abs(low), abs(high)) / (high - low)
+    digits = min(max(math.ceil(math.log10(ratio)) + 2, 3), 8) if math.isfinite(ratio) else 3
+    return f"{number(value, digits)} [{number(low, digits)}, {number(high, digits)}]"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 trial`, `2,000 trials`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
