@@ -1,4 +1,4 @@
-"""FastICA's nonlinearities. Each maps sources u (sources, samples) to g(u) and the mean of g′(u)."""
+"""FastICA's nonlinearities: from sources u (sources, samples) to g(u) and the mean of g′(u)."""
 
 from collections.abc import Callable
 from typing import Literal

@@ -1,5 +1,6 @@
 """Images mixed from blobs or lines, and independent sources mixed at random."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -57,7 +58,7 @@ def lines(
     Technical Notes A.1.5, example 3, has size 25, count 25 and 1,000 samples.
 
     Each image holds `active` parts (default: all). `photons` is the mean count in a pixel under
-    Poisson noise. `snr_db` adds Gaussian noise, against the images' mean square, and clips at 0.
+    Poisson noise. `snr_db` adds Gaussian noise, against the pixels' mean variance, and clips at 0.
     Methods are asked for `rank` vectors (default: as many as were planted).
     """
     start, end = rng.uniform(0, size, (2, count, 1, 2))
@@ -99,7 +100,8 @@ def sources(
             heavy = {"super": True, "sub": False, "mixed": np.arange(count) % 2 == 0}[kind]
             laplace, uniform = rng.laplace(0, 0.5**0.5, size), rng.uniform(-1, 1, size) * 3**0.5
             signals = np.where(heavy, laplace, uniform)
-    return planted_problem(_noisy(rng, signals @ mixing, snr_db), mixing, samples, rank, None)
+    problem = planted_problem(_noisy(rng, signals @ mixing, snr_db), mixing, samples, rank, None)
+    return Problem(problem.data, replace(problem.truth, separation=True))
 
 
 def planted_problem(
@@ -138,4 +140,4 @@ def _additive_images(
 def _noisy(rng: np.random.Generator, rows: Array, snr_db: float | None) -> Array:
     if snr_db is None:
         return rows
-    return rows + rng.normal(0, np.sqrt(np.mean(rows**2) / 10 ** (snr_db / 10)), rows.shape)
+    return rows + rng.normal(0, np.sqrt(rows.var(axis=0).mean() / 10 ** (snr_db / 10)), rows.shape)

@@ -51,17 +51,23 @@ class Mixtures:
 
 @dataclass(frozen=True)
 class Truth:
-    """The planted `basis` (vectors, features) and `held_out` samples; either may be missing."""
+    """The planted `basis` (vectors, features) and `held_out` samples; either may be missing.
+
+    `separation` marks a mixing of independent sources of equal variance.
+    """
 
     basis: Array | None = None
     held_out: Array | None = None
     shape: tuple[int, ...] | None = None
+    separation: bool = False
 
 
 Problem = planted.Problem[Mixtures, Truth]
 
 basis = planted.Task[Mixtures, Truth, Array](
-    "basis", "Recover the vectors that the samples are mixtures of.", requires=["scipy.linalg"]
+    "basis",
+    "Recover the vectors that the samples are mixtures of.",
+    requires=["scipy.linalg", "scipy.optimize"],
 )
 
 

@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 from planted_basis.task import Array
 
 
-def peak_scaled(values: Array) -> Array:
-    """`values` over their largest magnitude, so that no power of them overflows."""
-    scaled: Array = values / (max(values.max(), -values.min()) or 1.0)
-    return scaled
+def peak(values: Array) -> float:
+    """The largest magnitude, or 1 if all are zero: the unit in which no power overflows."""
+    return float(max(values.max(), -values.min())) or 1.0
 
 
 def unit_rows(vectors: Array) -> Array:

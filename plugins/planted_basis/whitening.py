@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from planted_basis.task import Array
-from planted_basis.vectors import upright
+from planted_basis.vectors import peak, upright
 
 OVERSAMPLING = 10
 MAX_POWER_ITERATIONS = 8
@@ -14,7 +14,7 @@ MAX_POWER_ITERATIONS = 8
 
 @dataclass(frozen=True)
 class Whitened:
-    """Centred samples ∝ scoresᵀ · loadings, along the leading principal axes.
+    """Samples ≈ mean + scoresᵀ · loadings, along their leading principal axes.
 
     `scores` (axes, samples) are float32, uncorrelated and of unit variance; `loadings` are
     (axes, features). There are fewer axes than `rank` if the samples span fewer.
@@ -40,54 +40,45 @@ def whiten(samples: Array, rank: int, rng: np.random.Generator) -> Whitened:
     """Whiten `samples` (samples, features) along their `rank` leading principal axes."""
     # Taking a sample off first leaves a constant feature exactly zero.
     centred = samples - samples[0]
-    centred /= max(centred.max(), -centred.min()) or 1.0
-    if not is_wide(samples, rank):
-        centred -= centred.mean(axis=0)
-        return Whitened(*_principal_axes(centred, rank), rank)
-    for dtype in (np.float32, np.float64):
-        rounded = centred.astype(dtype)
-        rounded -= rounded.mean(axis=0)
-        span = leading_span(rounded, rank, rng)
-        scores, loadings = _principal_axes((rounded @ span).astype(np.float64), rank)
-        spreads = np.linalg.norm(loadings, axis=1)
-        real = spreads > 300 * np.finfo(dtype).eps * spreads.max(initial=0)
-        if real.sum() == rank:  # else float32 may have lost a weak axis to rounding
-            break
-    return Whitened(scores[real], loadings[real] @ span.T, rank)
+    scale = peak(centred)
+    centred /= scale
+    if samples.shape[1] <= 4 * (rank + OVERSAMPLING):
+        scores, loadings = _principal_axes(centred, rank)
+    else:
+        scores, loadings = _sketched_axes(centred.astype(np.float32, copy=False), rank, rng)
+        if len(scores) < rank and samples.dtype == np.float64:  # a weak axis, lost to rounding?
+            scores, loadings = _sketched_axes(centred, rank, rng)
+    return Whitened(scores, scale * loadings, rank)
 
 
-def is_wide(samples: Array, rank: int) -> bool:
-    """Whether a random sketch is cheaper than the features' full covariance."""
-    return bool(samples.shape[1] > 4 * (rank + OVERSAMPLING))
+def _sketched_axes(samples: Array, rank: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Scores and loadings by randomised subspace iteration (Halko, Martinsson and Tropp, 2011).
 
-
-def leading_span(samples: Array, rank: int, rng: np.random.Generator) -> Array:
-    """Orthonormal columns (features, rank + 10) that span the leading right singular vectors.
-
-    Randomised subspace iteration (Halko, Martinsson and Tropp, 2011). It goes on while the
-    weakest wanted axis is not far above the weakest one kept.
+    Each iteration shrinks the error by the power of the weakest axis kept over that of the
+    weakest one wanted, so low-rank samples need none and noisy ones several.
     """
+    samples -= np.ones(len(samples), samples.dtype) @ samples / len(samples)
+    rounding = 100 * float(np.finfo(samples.dtype).eps)
     sketch = rng.standard_normal((len(samples), rank + OVERSAMPLING), dtype=np.float32)
-    span = _orthonormal(samples.T @ sketch)
     error = 1.0
-    for _ in range(MAX_POWER_ITERATIONS):
+    for iteration in range(MAX_POWER_ITERATIONS + 1):
+        span = scipy.linalg.qr((sketch.T @ samples).T, mode="economic", check_finite=False)[0]
         sketch = samples @ span
-        power = np.linalg.eigvalsh(sketch.T.astype(np.float64) @ sketch).clip(0)[::-1]
-        error *= power[-1] / (power[rank - 1] + 1e-12 * power[0])
-        if error < 1e-4 or power[-1] < 1e-13 * power[0]:
+        power = np.linalg.eigvalsh(sketch.T.astype(np.float64) @ sketch)[::-1]
+        if power[-1] < max(rounding**2, 1e-14) * power[0]:
             break
-        span = _orthonormal(samples.T @ sketch)
-        if error < 0.1:
+        error *= power[-1] / power[rank - 1]
+        if error < (1e-2 if iteration else 1e-4):
             break
-    return span
+    scores, loadings = _principal_axes(sketch, rank)
+    spreads = np.linalg.norm(loadings, axis=1)
+    real = spreads > rounding * spreads.max(initial=0)
+    return scores[real], loadings[real] @ span.T
 
 
-def _orthonormal(columns: Array) -> Array:
-    return scipy.linalg.qr(columns, mode="economic", check_finite=False)[0]
-
-
-def _principal_axes(centred: Array, rank: int) -> tuple[Array, Array]:
+def _principal_axes(samples: Array, rank: int) -> tuple[Array, Array]:
     """Scores and loadings, by way of the correlations, which no feature's unit can swamp."""
+    centred = samples - samples.mean(axis=0, dtype=np.float64)
     covariance = centred.T @ centred / len(centred)
     spread = np.sqrt(covariance.diagonal())
     spread = np.where(spread > 0, spread, 1)

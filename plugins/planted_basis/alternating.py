@@ -1,0 +1,88 @@
+"""Least-squares NMF, by alternating between the two factors.
+
+Shapes: samples X (samples, features) ≈ weightsᵀ · parts, with weights W (rank, samples) and
+parts H (rank, features), all in float32.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import planted
+from planted_basis.fixed_point import independent_rotation
+from planted_basis.solvers import Target, admm, hals, sweep
+from planted_basis.task import Array, Count, Mixtures, Positive, basis
+from planted_basis.vectors import unit_rows
+from planted_basis.whitening import whiten
+
+SWEEPS = 1000
+TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Factors:
+    """`samples`, scaled to a peak of 1, ≈ weightsᵀ · parts."""
+
+    samples: Array
+    weights: Array
+    parts: Array
+
+    def noise(self) -> float:
+        """The root mean square of what the factors leave unexplained."""
+        return float(np.sqrt(np.mean(np.square(self.samples - self.weights.T @ self.parts))))
+
+
+@basis.method
+def nmf(
+    data: Mixtures,
+    rng: np.random.Generator,
+    *,
+    iterations: Count = SWEEPS,
+    tolerance: Positive = TOLERANCE,
+) -> Array:
+    """Least-squares NMF, started from ICA and solved mostly on compressed samples.
+
+    Minimises ‖X − WᵀH‖ over W, H ≥ 0: by ADMM and HALS on the samples' leading principal axes,
+    then by HALS on the samples themselves. HALS ends when an update of H lowers that norm by
+    less than `tolerance` times the norm of the samples' spread.
+    """
+    return unit_rows(factorise(data, rng, iterations, tolerance).parts)
+
+
+def factorise(
+    data: Mixtures, rng: np.random.Generator, iterations: int = SWEEPS, tolerance: float = TOLERANCE
+) -> Factors:
+    """Both factors of `nmf`."""
+    samples = additive_samples(data, strict=False)
+    white = whiten(samples, data.rank, rng)
+    ones = np.ones(len(samples), np.float32)
+    compressed = Target(
+        np.vstack([white.loadings, ones @ samples / len(samples)], dtype=np.float32),
+        scores=np.vstack([white.scores, ones]),
+    )
+    # Where several factorisations fit, this start picks the one with independent weights.
+    rotation, _ = independent_rotation(white.scores, rng, "adaptive", 10, 1e-2)
+    parts = white.mixing_vectors(rotation).clip(0).astype(np.float32)
+    gram, cross = parts @ parts.T, compressed.for_weights(parts)
+    weights = np.linalg.inv(gram + 1e-6 * np.eye(data.rank)).astype(np.float32) @ cross
+    weights = weights.clip(0)
+    sweep(weights, gram, cross)
+
+    enough = tolerance * np.sqrt(len(samples)) * float(np.linalg.norm(white.loadings))
+    weights, parts = admm(compressed, weights, parts, iterations, enough)
+    steps = hals(compressed, weights, parts, iterations, enough)
+    planted.note(steps=steps + hals(Target(samples), weights, parts, iterations, enough))
+    return Factors(samples, weights, parts)
+
+
+def additive_samples(data: Mixtures, *, strict: bool = True) -> Array:
+    """The samples in float32 with a peak of 1, if NMF suits them.
+
+    Least squares is not `strict`: it takes the negative values that noise leaves.
+    """
+    low, high = data.samples.min(), data.samples.max()
+    samples = np.empty(data.samples.shape, np.float32)
+    np.divide(data.samples, max(high, -low), out=samples)
+    if low < 0 and (strict or np.square(samples.clip(max=0)).sum() > np.square(samples).sum() / 4):
+        raise planted.NotApplicable("NMF needs non-negative samples")
+    return samples

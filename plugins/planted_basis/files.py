@@ -1,0 +1,47 @@
+"""A user's own data matrix."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from annotated_types import Gt, Lt
+
+from planted_basis.task import Count, Mixtures, Problem, Truth, basis
+from planted_stimuli.arrays import block, read_array
+
+
+@basis.simulator(requires=["scipy.io"])
+def data_matrix(
+    rng: np.random.Generator,
+    *,
+    path: Path,
+    rank: Count,
+    key: str | None = None,
+    sample_axis: int = 0,
+    shape: tuple[Count, ...] | None = None,
+    blocks: Count = 5,
+    held_out_fraction: Annotated[float, Gt(0), Lt(1)] = 0.25,
+) -> Problem:
+    """Your own samples, from a .npy, .npz or .mat file, scored on those held out.
+
+    Samples run along `sample_axis`, and the other axes (or `shape`, row by row) are one sample.
+    Each replicate takes one of `blocks` disjoint runs of samples, and holds out the end of it.
+    """
+    array = read_array(path, key)
+    try:
+        if array.ndim < 2:
+            raise ValueError(f"it has shape {array.shape}, not that of (samples, features)")
+        rows = block(np.moveaxis(array, sample_axis, 0), blocks)
+        shape = shape or (rows.shape[1:] if rows.ndim > 2 else None)
+        samples = rows.reshape(len(rows), -1).astype(np.float64)
+        held = round(held_out_fraction * len(samples))
+        if held < 2 or len(samples) - held < max(rank, 2):
+            raise ValueError(
+                f"a block of {len(samples)} samples is too short to fit rank {rank} and hold out "
+                f"two samples or more; check `blocks`, `sample_axis` and `held_out_fraction`"
+            )
+        data = Mixtures(samples[:-held], rank, shape=shape)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
+    truth = Truth(held_out=samples[-held:], shape=shape)
+    return Problem(data, truth, unit="a block of the samples")

@@ -1,0 +1,22 @@
+"""The two ends of the scale."""
+
+import numpy as np
+
+import planted
+from planted_basis.task import Array, Problem, basis
+
+
+@basis.reference
+def chance(problem: Problem, rng: np.random.Generator) -> Array:
+    """Raw samples, picked at random, taken as the basis."""
+    samples: Array = rng.choice(problem.data.samples, problem.data.rank, replace=False)
+    return samples
+
+
+@basis.reference
+def oracle(problem: Problem, rng: np.random.Generator) -> Array:
+    """The planted basis, cut short or padded with zeros to the rank asked for."""
+    vectors, rank = problem.truth.basis, problem.data.rank
+    if vectors is None:
+        raise planted.NotApplicable("no basis was planted")
+    return np.pad(vectors[:rank], ((0, max(rank - len(vectors), 0)), (0, 0)))
