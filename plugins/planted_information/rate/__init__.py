@@ -1,9 +1,11 @@
 """The entropy rate of an integer signal."""
 
+from planted_information.rate.complexity import lempel_ziv
 from planted_information.rate.compressors import bzip2, flac, gzip, lzma, ppmd, zstd
 from planted_information.rate.histograms import direct
 from planted_information.rate.metrics import bias, bits, bound, error, sample_error
 from planted_information.rate.picture import against_truth
+from planted_information.rate.prediction import predictive
 from planted_information.rate.recordings import sound, synthetic_calls
 from planted_information.rate.references import chance, exact
 from planted_information.rate.simulators import (
@@ -36,9 +38,11 @@ __all__ = [
     "gaussian_bound",
     "gzip",
     "laplace_ar",
+    "lempel_ziv",
     "lzma",
     "markov",
     "ppmd",
+    "predictive",
     "sample_error",
     "sound",
     "sparse_spikes",

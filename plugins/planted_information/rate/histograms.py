@@ -12,7 +12,7 @@ from planted_information.rate.laws import entropy
 from planted_information.rate.signals import as_signal, ranked
 from planted_information.rate.task import Signal, entropy_rate
 
-_SAMPLES_PER_WORD = 10
+_SAMPLES_PER_WORD = 100
 _SPLITS = (1, 2, 4)
 _FITTED_LENGTHS = 4
 
@@ -29,12 +29,12 @@ def direct(
 
     For words of L samples, H_L(N) = H_L + a/N + b/N² is fitted to all, halves and quarters of
     the data; then H_L / L = H + c/L to the four longest lengths (Strong et al., 1998). Words
-    grow up to `longest`, while each distinct one is seen ten times on average.
+    grow up to `longest`, while each distinct one is seen a hundred times on average.
     Without `extrapolate` it is the plain histogram entropy of the longest words, over L.
     """
     alphabet, symbols = ranked(as_signal(data))
-    if len(symbols) < _SAMPLES_PER_WORD:
-        raise planted.NotApplicable(f"histograms need at least {_SAMPLES_PER_WORD} samples")
+    if len(symbols) < max(_SPLITS):
+        raise planted.NotApplicable(f"histograms need at least {max(_SPLITS)} samples")
     words, entropies = symbols, []
     for length in range(1, longest + 1):
         entropies.append(_extrapolated(words) if extrapolate else _plug_in(words))

@@ -1,0 +1,1 @@
+"""Compiled loops over samples, imported only by the methods that run them."""

@@ -1,0 +1,123 @@
+"""The code length of a signal under linear prediction, with a learnt law of the errors."""
+
+import math
+from collections.abc import Callable, Iterable
+from operator import itemgetter
+from typing import TypeVar
+
+import numpy as np
+
+from planted_information.rate.laws import Floats
+from planted_information.rate.mixture import Bins, Mixture, fit_mixture
+
+Option = TypeVar("Option")
+Result = TypeVar("Result")
+
+_PREDICTORS = ((128, math.inf), (32, 8192.0), (32, 2048.0), (32, 512.0))  # lags, memory
+_SCALE_MEMORIES = (256.0, 64.0, 24.0, 8.0)
+_STATES = (1, 2, 4, 8)
+_CELLS = (16, 128, 1024)
+_CHOICE_BITS = math.log2(
+    2 * (len(_PREDICTORS) + 1) * (len(_SCALE_MEMORIES) + 1) * len(_STATES) * (len(_CELLS) + 1)
+)
+_PIECE, _FEWEST_PIECES, _MOST_PIECES = 512, 8, 64
+
+
+def linear_bits(x: Floats, lower: Floats, upper: Floats, alphabet: int) -> float:
+    """Bits for the centred signal `x`, whose sample t is the only value in [lower[t], upper[t]).
+
+    Each error of a causal, mainly linear prediction is divided by a running scale, if that helps.
+    A fitted mixture gives the probability of its bin, which a running histogram then corrects.
+    """
+    from planted_information.rate.kernels.filtering import recalibrated
+
+    n = len(x)
+    # A share 1 / (n + 1) of the probability is spread over all values, for outliers.
+    floor, kept_bits = 1 / (n * alphabet), n * math.log2(1 + 1 / n)
+    prediction = _best_prediction(x)
+    lower, upper = lower - prediction, upper - prediction
+
+    def fitted(scale: Floats) -> tuple[float, tuple[Mixture, Floats]]:
+        pilot = Bins(_pilot(lower) / _pilot(scale), _pilot(upper) / _pilot(scale), floor)
+        bits, mixture = _best_mixture(pilot, n)
+        return bits, (mixture, scale)
+
+    _, (mixture, scale) = _descend(_scales(x - prediction), fitted)
+    bins = Bins(lower / scale, upper / scale, floor)
+    below, mass = mixture.forecast(bins)
+
+    def corrected(cells: int) -> tuple[float, None]:
+        return bins.bits(recalibrated(below, mass, cells) if cells else mass), None
+
+    # Cells much finer than the bins have nothing to learn.
+    bits, _ = _descend([0, *(c for c in _CELLS if c * mass.mean() < 8)], corrected)
+    return bits + kept_bits + mixture.description + _CHOICE_BITS
+
+
+def _best_prediction(x: Floats) -> Floats:
+    from planted_information.rate.kernels.tracking import corrections, predictions, scales
+
+    def scored(prediction: Floats) -> tuple[float, Floats]:
+        errors = _pilot(x) - _pilot(prediction)
+        return _laplace_nats(errors, scales(errors, 32.0)), prediction
+
+    adaptive = _descend(_PREDICTORS, lambda sizes: scored(predictions(x, *sizes)), worthwhile=1e-3)
+    linear = min(adaptive, scored(np.zeros(len(x))), key=itemgetter(0))
+    # What is not linear in the last sample is learnt for each of up to 256 ranges of it.
+    cells = ((x - x.min()) / (np.ptp(x) // 256 + 1)).astype(np.uint8)
+    bent = scored(linear[1] + corrections(x - linear[1], cells))
+    return bent[1] if bent[0] < linear[0] - 1e-3 else linear[1]
+
+
+def _scales(errors: Floats) -> list[Floats]:
+    """The best running scale, if it beats a constant one; and no scale at all."""
+    from planted_information.rate.kernels.tracking import scales
+
+    pilot = _pilot(errors)
+    nats = {m: _laplace_nats(pilot, scales(pilot, m)) for m in (math.inf, *_SCALE_MEMORIES)}
+    memory = min(nats, key=nats.__getitem__)
+    return [*([scales(errors, memory)] if memory < math.inf else []), np.ones(len(errors))]
+
+
+def _best_mixture(pilot: Bins, n: int) -> tuple[float, Mixture]:
+    """The mixture that promises the fewest bits per sample for all `n` samples."""
+    size = len(pilot.lower)
+
+    def promise(states: int) -> tuple[float, Mixture]:
+        mixture = fit_mixture(pilot, states)
+        optimism = states * (states + 1) / math.log(2) * (1 - size / n)  # Akaike's correction
+        bits = pilot.bits(mixture.forecast(pilot)[1]) + optimism
+        return bits / size + mixture.description / n, mixture
+
+    # Each doubling gains a tenth or so of the last, and takes three times as long.
+    return _descend((states for states in _STATES if states <= size), promise, worthwhile=0.02)
+
+
+def _descend(
+    options: Iterable[Option],
+    attempt: Callable[[Option], tuple[float, Result]],
+    worthwhile: float = 0.0,
+) -> tuple[float, Result]:
+    """The least (cost, result), trying options in turn until one gains `worthwhile` or less."""
+    attempts = map(attempt, options)
+    best = next(attempts)
+    for tried in attempts:
+        gain = best[0] - tried[0]
+        best = tried if gain > 0 else best
+        if gain <= worthwhile:
+            break
+    return best
+
+
+def _laplace_nats(errors: Floats, scale: Floats) -> float:
+    """A quick score for errors: their cost under Laplace laws, with outliers capped."""
+    return float(np.mean(np.log(scale) + np.minimum(np.abs(errors) / scale, 20)))
+
+
+def _pilot(values: Floats) -> Floats:
+    """Evenly spaced pieces of a long signal, on which options are compared and mixtures fitted."""
+    pieces = min(max(len(values) // (16 * _PIECE), _FEWEST_PIECES), _MOST_PIECES)
+    if len(values) <= pieces * _PIECE:
+        return values
+    stride = len(values) // pieces
+    return values[: pieces * stride].reshape(pieces, stride)[:, -_PIECE:].ravel()

@@ -1,0 +1,58 @@
+"""Entropy as the length of a predictive code."""
+
+import math
+
+import numpy as np
+
+import planted
+from planted_information.rate.context_tree import context_bits
+from planted_information.rate.linear_model import linear_bits
+from planted_information.rate.mixture import integer_bits
+from planted_information.rate.signals import as_signal, ranked
+from planted_information.rate.task import Signal, entropy_rate
+
+_KERNELS = [f"{__package__}.kernels.{name}" for name in ("contexts", "filtering", "tracking")]
+_WIDEST = 2**40  # beyond it, doubles cannot resolve the probability of one value
+
+
+@entropy_rate.method(requires=dict.fromkeys(_KERNELS, "numba"))
+def predictive(data: Signal, rng: np.random.Generator) -> float:
+    """The length of a code that predicts each sample from the past: −Σ log₂ P(xₜ | past) / n.
+
+    The shortest of three codes is taken: adaptive linear prediction with a learnt law of the
+    errors, context-tree weighting, and equal probabilities. Whatever is not learnt from the past
+    is paid for, so the result is an upper bound on the entropy rate in expectation (Rissanen,
+    1984). Only the least value and the step between values, which carry no rate, are free.
+    """
+    levels, symbols = ranked(as_signal(data))
+    n, alphabet = len(symbols), len(levels)
+    if alphabet == 1:
+        return 0.0
+    levels //= np.gcd.reduce(levels)
+    span = int(levels[-1]) + 1
+    alphabet_bits = math.log2(span) + _subset_bits(span - 2, alphabet - 2)
+    codes = {
+        "uniform": n * math.log2(span),
+        "contexts": alphabet_bits + context_bits(symbols, alphabet),
+    }
+    if span <= _WIDEST:
+        values, counts = levels.astype(np.float64), np.bincount(symbols)
+        centre = round(16 * (counts @ values) / n) / 16
+        values -= centre
+        lower, upper, side_bits = values - 0.5, values + 0.5, math.log2(16 * span) + 1
+        # Once the decoder knows which values occur, each can take the gaps beside it.
+        edges = np.r_[lower[0], (values[1:] + values[:-1]) / 2, upper[-1]]
+        if counts @ np.log2(np.diff(edges)) > 2 * alphabet_bits:
+            lower, upper, side_bits = edges[:-1], edges[1:], side_bits + alphabet_bits
+        codes["linear"] = side_bits + linear_bits(
+            values[symbols], lower[symbols], upper[symbols], span
+        )
+    model = min(codes, key=codes.__getitem__)
+    planted.note(model=model)
+    return (codes[model] + math.log2(3) + integer_bits(span)) / n
+
+
+def _subset_bits(total: int, chosen: int) -> float:
+    """log₂ of the number of ways to choose, summed so that a huge `total` loses no precision."""
+    taken = np.arange(min(chosen, total - chosen), dtype=np.float64)
+    return float(np.log2((float(total) - taken) / (taken + 1)).sum())
