@@ -1,0 +1,58 @@
+"""The libraries' own versions of the methods that are written here."""
+
+import numpy as np
+import scipy
+from numpy.random import Generator
+
+import planted
+from planted_statistics.densities.counting import grid
+from planted_statistics.densities.task import Density, density
+from planted_statistics.densities.whitening import whitened
+from planted_statistics.samples import Array, Positive, as_rows, as_table
+
+_MOST_CELLS = 10**7
+
+
+@density.method(requires=["scipy.stats"])
+def scipy_kernel(data: Array, rng: Generator) -> Density:
+    """SciPy's gaussian_kde, with Scott's rule."""
+    points, frame = whitened(data)
+    estimate = scipy.stats.gaussian_kde(points.T)
+
+    def log_pdf(rows: Array) -> Array:
+        # Its pdf is faster than its logpdf, which is needed only on underflow.
+        values = estimate.pdf(rows.T)
+        logs, far = np.log(np.maximum(values, 1e-300)), values < 1e-300
+        logs[far] = estimate.logpdf(rows[far].T)
+        return np.asarray(logs)
+
+    return Density(frame.carry(log_pdf))
+
+
+@density.method(requires={"sklearn.neighbors": "scikit-learn"})
+def sklearn_kernel(data: Array, rng: Generator) -> Density:
+    """scikit-learn's KernelDensity on whitened samples, with Scott's rule, to within 0.1%."""
+    from sklearn.neighbors import KernelDensity
+
+    points, frame = whitened(data)
+    estimate = KernelDensity(bandwidth="scott", rtol=1e-3).fit(points)
+    return Density(frame.carry(estimate.score_samples))
+
+
+@density.method
+def numpy_histogram(data: Array, rng: Generator, *, width: Positive = 1.0) -> Density:
+    """NumPy's histogramdd on the cells of `histogram`. It keeps them all, so at most 10⁷."""
+    points = as_table(data)
+    low, high, bins = grid(points, width)
+    if np.prod(bins + 2) > _MOST_CELLS:
+        raise planted.NotApplicable(f"the grid would have {np.prod(bins + 2):.2g} cells")
+    heights, _ = np.histogramdd(points, bins.astype(int), density=True)
+
+    def log_pdf(values: Array) -> Array:
+        rows = as_rows(values, len(bins))
+        cells = np.clip((rows - low) / (high - low) * bins, 0, bins - 1).astype(int)
+        inside = ((low <= rows) & (rows <= high)).all(axis=1)
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(heights[tuple(cells.T)] * inside))
+
+    return Density(log_pdf, vanishes=True)

@@ -1,0 +1,118 @@
+"""Planted densities. `condition` is the condition number of a covariance."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import scipy
+from annotated_types import Ge, Gt, Le, Lt
+from numpy.random import Generator
+
+import planted
+from planted_statistics.densities.laws import Box, Law, Mixture, Student
+from planted_statistics.densities.task import Problem, Source, density
+from planted_statistics.samples import (
+    Array,
+    AtLeastOne,
+    Count,
+    NonNegative,
+    Size,
+    covariance_root,
+    read_table,
+)
+from planted_stimuli.arrays import block
+
+Condition = Annotated[float, Ge(1), Le(1e8)]
+
+FRESH = 4096
+_SCIPY = ["scipy.stats", "scipy.special"]
+
+
+@density.simulator(requires=_SCIPY)
+def gaussian(
+    rng: Generator, *, samples: Size = 100, dimensions: Count = 2, condition: Condition = 10.0
+) -> Problem:
+    """One Gaussian, with a random mean and random axes."""
+    mean, root = rng.standard_normal(dimensions), covariance_root(rng, dimensions, condition)
+    return _problem(rng, Mixture(np.ones(1), mean[None], root[None]), samples)
+
+
+@density.simulator(requires=_SCIPY)
+def mixture(
+    rng: Generator,
+    *,
+    samples: Size = 100,
+    dimensions: Count = 1,
+    components: Count = 3,
+    separation: NonNegative = 6.0,
+    condition: Condition = 4.0,
+) -> Problem:
+    """Gaussians of unequal weight and size, strung along a random line `separation` apart."""
+    direction = rng.standard_normal(dimensions)
+    means = np.outer(separation * np.arange(components), direction / np.linalg.norm(direction))
+    sizes = rng.uniform(0.5, 1.5, components)
+    roots = np.array([size * covariance_root(rng, dimensions, condition) for size in sizes])
+    return _problem(rng, Mixture(rng.dirichlet(np.full(components, 10.0)), means, roots), samples)
+
+
+@density.simulator(requires=_SCIPY)
+def heavy_tailed(
+    rng: Generator,
+    *,
+    samples: Size = 100,
+    dimensions: Count = 1,
+    df: Annotated[float, Gt(2)] = 3.0,
+    condition: Condition = 4.0,
+) -> Problem:
+    """Student's t. `df` exceeds 2, or the divergence of any Gaussian tail would be infinite."""
+    mean, root = rng.standard_normal(dimensions), covariance_root(rng, dimensions, condition)
+    return _problem(rng, Student(mean, root, df), samples)
+
+
+@density.simulator(requires=_SCIPY)
+def bounded(
+    rng: Generator,
+    *,
+    samples: Size = 100,
+    dimensions: Count = 1,
+    a: AtLeastOne = 1.0,
+    b: AtLeastOne = 1.0,
+) -> Problem:
+    """Independent Beta(a, b) coordinates in a random box: by default, uniform."""
+    law = Box(rng.standard_normal(dimensions), rng.uniform(1, 3, dimensions), a, b)
+    return _problem(rng, law, samples)
+
+
+@density.simulator
+def recorded_points(
+    rng: Generator,
+    *,
+    file: Path,
+    key: str | None = None,
+    blocks: Count = 10,
+    held_out: Annotated[float, Gt(0), Lt(1)] = 0.25,
+) -> Problem:
+    """Your own points, from a .npy, .npz or .mat file. A random share of each block is held out."""
+    points = rng.permutation(block(read_table(file, key), blocks))
+    cut = round(len(points) * (1 - held_out))
+    if min(cut, len(points) - cut) < 2:
+        raise ValueError(f"{file}: blocks of {len(points)} rows are too short to hold any out")
+    view = _view(points.mean(axis=0), np.atleast_2d(np.cov(points.T)))
+    return planted.Problem(points[:cut], Source(points[cut:], view), unit="a block of the rows")
+
+
+def _problem(rng: Generator, law: Law, samples: int) -> Problem:
+    mean, covariance = law.moments()
+    # Scrambled Sobol points are unbiased too, and integrate far better than independent ones.
+    # Half a cell keeps them off zero, where a quantile is infinite.
+    uniforms = scipy.stats.qmc.Sobol(len(mean) + 1, rng=rng).random(FRESH) + 2.0**-31
+    points = law.draw(uniforms)
+    source = Source(points, _view(mean, covariance), law, law.log_pdf(points))
+    return planted.Problem(law.draw(rng.random((samples, len(mean) + 1))), source)
+
+
+def _view(mean: Array, covariance: Array) -> Array:
+    """Three standard deviations each way along the longest axis."""
+    variances, axes = np.linalg.eigh(covariance)
+    longest = np.copysign(np.sqrt(variances[-1]), axes[:, -1].sum()) * axes[:, -1]
+    return np.asarray(mean + np.outer(np.linspace(-3, 3, 200), longest))

@@ -1,0 +1,40 @@
+"""Scores of a track. The first fifth of the steps is left for settling, and is not scored."""
+
+import numpy as np
+
+from planted_statistics.filters.task import System, Track, tracking
+from planted_statistics.samples import Array
+
+
+@tracking.metric(better="lower")
+def error(track: Track, truth: System) -> float | None:
+    """Mean squared error of the filter, over the planted filter's mean squared length."""
+    if truth.filters is None:
+        return None
+    squares = _settled(track.filters - truth.filters) ** 2
+    return float(squares.sum() / np.sum(_settled(truth.filters) ** 2))
+
+
+@tracking.metric(better="lower")
+def prediction_error(track: Track, truth: System) -> float | None:
+    """Mean squared error in foretelling the next output, without its noise, over its variance."""
+    exact = truth.outputs if truth.filters is None else np.sum(truth.inputs * truth.filters, axis=1)
+    if np.ptp(_settled(exact)) == 0:
+        return None
+    return float(np.mean(_settled(track.predictions - exact) ** 2) / _settled(exact).var())
+
+
+@tracking.metric(better="lower")
+def recovery(track: Track, truth: System) -> float | None:
+    """Mean steps after a jump until the error is under half the jump, or until the next one."""
+    if truth.filters is None or truth.retention is None or truth.retention[1:].all():
+        return None
+    starts = 1 + np.flatnonzero(truth.retention[1:] == 0)
+    misses = np.linalg.norm(track.filters - truth.filters, axis=1)
+    sizes = np.linalg.norm(truth.filters[starts] - truth.filters[starts - 1], axis=1)
+    spells = zip(np.split(misses, starts)[1:], sizes, strict=True)
+    return float(np.mean([1 + np.argmax(np.r_[miss < size / 2, True]) for miss, size in spells]))
+
+
+def _settled(values: Array) -> Array:
+    return values[len(values) // 5 :]

@@ -1,0 +1,35 @@
+"""The two ends of the scale."""
+
+import numpy as np
+from numpy.random import Generator
+
+import planted
+from planted_statistics.filters.state_space import correct
+from planted_statistics.filters.task import Policy, Problem, tracking
+from planted_statistics.samples import Array
+
+
+@tracking.reference
+def chance(problem: Problem, rng: Generator) -> Policy:
+    """No filter at all."""
+    return lambda x, y: np.zeros(len(x) + 1)
+
+
+@tracking.reference
+def ideal(problem: Problem, rng: Generator) -> Policy:
+    """The posterior mean: a Kalman filter told the noise, the drift and each jump's time."""
+    features, system = problem.data.features, problem.truth
+    if system.retention is None:
+        raise planted.NotApplicable("the best possible is not known for a recording")
+    retention = iter(system.retention)
+    prior = np.eye(features) / features / system.noise
+    means, covariances = np.zeros((1, features)), prior[None].copy()
+
+    def update(x: Array, y: float) -> Array:
+        kept = next(retention)
+        means[:] = kept * means
+        covariances[:] = kept**2 * covariances + (1 - kept**2) * prior
+        correct(means, covariances, x, y)
+        return np.append(0.0, means[0])
+
+    return update

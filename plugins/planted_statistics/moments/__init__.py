@@ -1,0 +1,5 @@
+"""The `cumulants` task."""
+
+from planted_statistics.moments import metrics, picture, references
+
+__all__ = ["metrics", "picture", "references"]
