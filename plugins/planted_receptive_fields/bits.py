@@ -1,0 +1,76 @@
+"""The information that single spikes carry, in all and along given directions."""
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from planted_receptive_fields.recording import Array
+
+
+def information_along(projections: ArrayLike, response: ArrayLike, *, per_bin: int = 100) -> float:
+    """Bits per spike in projections x, (k, trials), given each trial's count or expected count.
+
+    I = Σₓ P(x | spike) log₂ [P(x | spike) / P(x)], over bins of about `per_bin` trials,
+    less the leading term of its sampling bias, Σₓ Var(y | x) / (2 E[y | x] Σy ln 2).
+    """
+    axes, counts = np.atleast_2d(projections), np.asarray(response, dtype=np.float64)
+    if counts.shape != axes.shape[1:] or not counts.sum() > 0 or not np.isfinite(axes).all():
+        raise ValueError("each finite projection needs one response, and there must be spikes")
+    bins = int(np.clip((len(counts) / per_bin) ** (1 / len(axes)) + 1e-9, 2, 400))
+    cells = np.zeros(len(counts), np.intp)
+    for axis in axes:
+        cells = cells * bins + quantile_bins(axis, bins)
+    trials, spikes, squares = (np.bincount(cells, weights) for weights in (None, counts, counts**2))
+    information = scipy.special.rel_entr(spikes / counts.sum(), trials / len(counts)).sum()
+    used = (spikes > 0) & (trials > 1)
+    trials, spikes, squares = trials[used], spikes[used], squares[used]
+    fano = (squares / spikes - spikes / trials) * trials / (trials - 1)
+    bias = (fano.sum() - counts.var() / counts.mean()) / (2 * counts.sum())
+    return float((information - bias) / np.log(2))
+
+
+def information_per_spike(spikes: ArrayLike) -> float:
+    """All the bits that a spike carries about the stimulus, from counts (repeats, frames).
+
+    I = ⟨(r/r̄) log₂(r/r̄)⟩, for the mean count r of each frame (Brenner, Bialek and de Ruyter van
+    Steveninck, 2000). Few repeats inflate it; the jackknife removes the bias in 1/repeats.
+    """
+    counts = np.asarray(spikes, dtype=np.float64)
+    if counts.ndim != 2 or not (counts >= 0).all() or np.count_nonzero(counts.sum(axis=1)) < 2:
+        raise ValueError("counts must be (repeats, frames), with spikes in at least 2 repeats")
+
+    def bits(totals: Array) -> Array:
+        rate = totals / totals.mean(axis=-1, keepdims=True)
+        return np.asarray(scipy.special.xlogy(rate, rate).mean(axis=-1) / np.log(2))
+
+    totals, repeats = counts.sum(axis=0), len(counts)
+    return float(repeats * bits(totals) - (repeats - 1) * bits(totals - counts).mean())
+
+
+def nonlinearity(projection: ArrayLike, response: ArrayLike, edges: ArrayLike) -> Array:
+    """The mean response in each bin of one projection, P(spike | x), or NaN in an empty bin."""
+    trials, _ = np.histogram(projection, edges)
+    spikes, _ = np.histogram(projection, edges, weights=np.asarray(response, dtype=np.float64))
+    return np.asarray(spikes / np.where(trials > 0, trials, np.nan))
+
+
+def quantile_bins(values: Array, bins: int) -> Array:
+    """Each value's bin, of `bins` equally filled ones. Equal values share a bin."""
+    order = np.argsort(values)
+    ordered = values[order]
+    starts = np.searchsorted(ordered, ordered[np.arange(bins) * len(values) // bins])
+    labels = np.empty(len(values), np.intp)
+    labels[order] = np.repeat(np.arange(bins), np.diff(starts, append=len(values)))
+    return labels
+
+
+def whitened(projections: Array) -> Array:
+    """The nearest uncorrelated projections of unit variance, without any that are redundant."""
+    centred = projections - projections.mean(axis=1, keepdims=True, dtype=np.float64)
+    centred /= np.maximum(centred.std(axis=1, keepdims=True), 1e-300)
+    variances, axes = np.linalg.eigh(centred @ centred.T / centred.shape[1])
+    real = variances > 1e-9
+    if not real.any():
+        return np.asarray(centred[:1])
+    white = (axes[:, real] / np.sqrt(variances[real])).T @ centred
+    return np.asarray(axes @ white if real.all() else white)

@@ -1,0 +1,101 @@
+"""How near an estimate is to the planted filters, and how much it says about the spikes."""
+
+import numpy as np
+import scipy
+
+from planted_receptive_fields.bits import (
+    information_along,
+    information_per_spike,
+    nonlinearity,
+    whitened,
+)
+from planted_receptive_fields.ensemble import Ensemble
+from planted_receptive_fields.recording import Array, Filters, unit
+from planted_receptive_fields.task import Cell, receptive_field
+
+EDGES = np.linspace(-4, 4, 33)  # of the nonlinearity's bins, in standard deviations
+
+
+@receptive_field.metric(better="higher")
+def overlap(estimate: Filters, truth: Cell) -> float | None:
+    """The geometric mean of the principal cosines between the estimated and planted subspaces.
+
+    A missing filter has cosine 0, and filters beyond the planted number are ignored.
+    """
+    if truth.filters is None:
+        return None
+    planted, found = (
+        scipy.linalg.orth(unit(filters)[: len(truth.filters)].T, rcond=1e-7)
+        for filters in (truth.filters, estimate)
+    )
+    if found.shape != planted.shape:
+        return 0.0
+    return float(min(abs(np.linalg.det(found.T @ planted)) ** (1 / planted.shape[1]), 1))
+
+
+@receptive_field.metric(better="higher")
+def information(estimate: Filters, truth: Cell) -> float | None:
+    """The fraction of the planted filters' information that the estimate carries, held out."""
+    if truth.filters is None:
+        return None
+    found, planted = matched_projections(estimate, truth.filters, truth.stimuli)
+    return information_along(found, truth.response) / information_along(planted, truth.response)
+
+
+@receptive_field.metric(better="higher")
+def bits_per_spike(estimate: Filters, truth: Cell) -> float:
+    """The information that the estimate carries about held-out spikes."""
+    if truth.filters is None:
+        return information_along(whitened_projections(estimate, truth.stimuli), truth.response)
+    found, _ = matched_projections(estimate, truth.filters, truth.stimuli)
+    return information_along(found, truth.response)
+
+
+@receptive_field.metric(better="higher")
+def explained(estimate: Filters, truth: Cell) -> float | None:
+    """`bits_per_spike` as a fraction of all the information per spike, measured from repeats."""
+    if truth.repeats is None:
+        return None
+    projections = whitened_projections(estimate, truth.repeats.stimuli)
+    spikes = truth.repeats.spikes
+    # Means over repeats are steady enough for fine bins.
+    bits = information_along(projections, spikes.mean(axis=0), per_bin=20)
+    return bits / information_per_spike(spikes)
+
+
+@receptive_field.metric(better="lower")
+def nonlinearity_error(estimate: Filters, truth: Cell) -> float | None:
+    """The RMS gap between the nonlinearities along one estimated and planted filter, relative.
+
+    It is 0 for the planted filter, and about 1 for a direction along which the response is flat.
+    """
+    if truth.filters is None or len(truth.filters) > 1:
+        return None
+    found, planted = (z[0] for z in matched_projections(estimate, truth.filters, truth.stimuli))
+    curves = [nonlinearity(z, truth.response, EDGES) for z in (found, planted)]
+    trials = np.histogram(planted, EDGES)[0]
+    gap = np.nan_to_num(curves[0], nan=truth.response.mean()) - curves[1]
+    flat = truth.response.mean() - curves[1]
+    return float(np.sqrt(np.nansum(trials * gap**2) / np.nansum(trials * flat**2)))
+
+
+@receptive_field.metric(better="lower")
+def dimension_error(estimate: Filters, truth: Cell) -> float | None:
+    """How many filters too many or too few were returned."""
+    return None if truth.filters is None else float(abs(len(estimate) - len(truth.filters)))
+
+
+def whitened_projections(filters: Filters, stimuli: Array) -> Array:
+    """The whitened projections of the stimuli on the filters."""
+    return whitened(Ensemble.of(stimuli).project(unit(filters)))
+
+
+def matched_projections(estimate: Filters, filters: Filters, stimuli: Array) -> tuple[Array, Array]:
+    """Whitened projections on the estimate, turned to face those on the planted filters, and those.
+
+    Bins along them then depend on the estimated subspace alone, not on the basis it came in.
+    """
+    both = Ensemble.of(stimuli).project(np.vstack([unit(filters), unit(estimate)[: len(filters)]]))
+    planted, found = whitened(both[: len(filters)]), whitened(both[len(filters) :])
+    rotation, _ = scipy.linalg.polar((planted @ found.T)[: len(found)])
+    return rotation @ found, planted

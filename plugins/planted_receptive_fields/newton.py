@@ -1,0 +1,162 @@
+"""Fitting a linear-nonlinear model, y ~ noise(f(Vs + b)), by Gauss-Newton.
+
+With f free this is MID, and with f the identity it is a generalised linear model.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from planted_receptive_fields.ensemble import Ensemble, definite
+from planted_receptive_fields.noise import Noise
+from planted_receptive_fields.priors import Posterior, Prior, posterior
+from planted_receptive_fields.recording import Array
+from planted_receptive_fields.sampling import Sample, chances_for, draw
+from planted_receptive_fields.splines import Spline, fit_spline
+
+DEBUG = False
+_HESSIAN_ROWS = 14  # per parameter
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model and the state of its fit."""
+
+    filters: Array  # V, (k, features)
+    offsets: Array  # b, (k,)
+    noise: Noise
+    shape: tuple[int, ...]
+    prior: Prior
+    free: bool  # whether f is a spline
+    spline: Spline | None = None
+    theta: Array | None = None  # the prior's parameters
+    freedom: float = 0.0  # how many weights the prior has left to the data
+    iterations: int = 0
+
+    def project(self, stimuli: Ensemble) -> Array:
+        """z = Vs + b, (k, trials)."""
+        return np.asarray(stimuli.project(self.filters) + self.offsets[:, None].astype(np.float32))
+
+    def drive(self, projections: Array) -> tuple[Array, Array]:
+        """η = f(z), (trials,), and ∇f, (k, trials)."""
+        if self.spline is None:
+            return projections[0], np.ones_like(projections)
+        return self.spline(projections)
+
+
+def fit(model: Model, pilot: Sample, whole: Sample, rng: np.random.Generator) -> Model:
+    """Fit roughly to the pilot, make one pass over the whole, and finish on the trials that matter.
+
+    A trial matters if it is uncertain or surprising.
+    """
+    if pilot is not whole:
+        if model.free:  # f absorbs the bias of a sample chosen by its counts, so all count alike.
+            pilot = replace(pilot, weights=np.ones_like(pilot.weights))
+        model = _converge(model, pilot, rng, tolerance=3.0)
+        model, projections = _refit_nonlinearity(model, model.project(whole.stimuli), whole)
+        mean = model.noise.mean(model.drive(projections)[0])
+        errors = np.sqrt((whole.spikes - mean) ** 2 + model.noise.variance(mean))
+        whole = whole.informative(errors + 1e-9, rng)
+    return _converge(model, whole, rng, tolerance=0.03)
+
+
+def _converge(model: Model, sample: Sample, rng: np.random.Generator, tolerance: float) -> Model:
+    """Iterate until a step's square is `tolerance` times that of the estimate's own error."""
+    projections = model.project(sample.stimuli)
+    for _ in range(30):
+        model, projections = _refit_nonlinearity(model, projections, sample)
+        model, projections, progress = _step(model, projections, sample, rng)
+        if progress < tolerance:
+            break
+    return _refit_nonlinearity(model, projections, sample)[0]
+
+
+def _refit_nonlinearity(model: Model, projections: Array, sample: Sample) -> tuple[Model, Array]:
+    """Whiten z, which f can undo, so that both spikes and silences fall on the grid. Then fit f."""
+    if not model.free:
+        return model, projections
+    evoked = sample.weights * sample.spikes
+    shares = (sample.weights / sample.weights.sum() + evoked / evoked.sum()) / 2
+    mean = projections @ shares
+    centred = projections - mean[:, None]
+    variances, axes = np.linalg.eigh(definite((centred * shares @ centred.T).astype(np.float64)))
+    whitener = axes / np.sqrt(variances) @ axes.T
+    projections = whitener.astype(np.float32) @ centred
+    spline = fit_spline(projections, sample, model.noise, model.spline, model.freedom)
+    filters, offsets = whitener @ model.filters, whitener @ (model.offsets - mean)
+    return replace(model, filters=filters, offsets=offsets, spline=spline), projections
+
+
+def _step(
+    model: Model, projections: Array, sample: Sample, rng: np.random.Generator
+) -> tuple[Model, Array, float]:
+    """One Gauss-Newton step for V and b, with an exact gradient and a sampled Hessian."""
+    drive, slopes = model.drive(projections)
+    mean = model.noise.mean(drive)
+    errors = sample.weights * (sample.spikes - mean) * slopes
+    gains = np.sqrt(sample.weights * model.noise.variance(mean)) * slopes
+    belief, shift = _newton(model, errors, gains, sample.stimuli, rng)
+
+    change = belief.filters - model.filters
+    movement = sample.stimuli.project(change) + shift[:, None].astype(np.float32)
+
+    def objective(size: float, drive: Array) -> float:
+        terms = sample.weights * model.noise.log_likelihood(sample.spikes, drive)
+        return float(terms.sum(dtype=np.float64)) - belief.penalty(model.filters + size * change)
+
+    before = objective(0, drive)
+    for size in (0.5**halvings for halvings in range(12)):
+        if (after := objective(size, model.drive(projections + size * movement)[0])) > before:
+            break
+    else:
+        return model, projections, 0.0
+    moved = replace(
+        model,
+        filters=model.filters + size * change,
+        offsets=model.offsets + size * shift,
+        theta=belief.theta,
+        freedom=0.0 if model.prior == "none" else belief.freedom,
+        iterations=model.iterations + 1,
+    )
+    if DEBUG:
+        print(
+            len(sample),
+            size,
+            round(before),
+            round(after - before, 1),
+            round(belief.freedom),
+            belief.theta,
+            model.spline and model.spline.stiffness,
+        )
+    effect = (gains * movement).sum(axis=0)
+    if model.free:  # A change of basis within the subspace is no progress.
+        gauge = (gains[:, None] * np.vstack([projections, np.ones_like(drive)])).reshape(
+            -1, len(drive)
+        )
+        effect -= np.linalg.lstsq(gauge @ gauge.T, gauge @ effect)[0] @ gauge
+    return moved, projections + size * movement, size**2 * effect @ effect / max(belief.freedom, 1)
+
+
+def _newton(
+    model: Model, errors: Array, gains: Array, stimuli: Ensemble, rng: np.random.Generator
+) -> tuple[Posterior, Array]:
+    """The filters that maximise the quadratic approximation, and the step in b that they need."""
+    dimensions, features = model.filters.shape
+    chances = chances_for((gains**2).sum(axis=0), max(_HESSIAN_ROWS * model.filters.size, 2000))
+    index = draw(chances, rng)
+    sampled = np.zeros_like(gains)
+    sampled[:, index] = gains[:, index] / np.sqrt(chances[index])
+    joint = stimuli.scatter(sampled).reshape(dimensions, features + 1, dimensions, features + 1)
+
+    # b has no prior, so it is eliminated first.
+    cross = joint[:, -1, :, :-1].reshape(dimensions, -1)
+    inverse = scipy.linalg.inv(definite(joint[:, -1, :, -1]))
+    hessian = joint[:, :-1, :, :-1].reshape(model.filters.size, -1) - cross.T @ inverse @ cross
+    offset_gradient = errors.sum(axis=1, dtype=np.float64)
+    gradient = stimuli.sum(errors).ravel() - offset_gradient @ inverse @ cross
+
+    target = (gradient + hessian @ model.filters.ravel()).reshape(dimensions, features)
+    updates = 3 if model.theta is None else 1
+    belief = posterior(hessian, target, model.shape, model.prior, model.theta, updates)
+    return belief, inverse @ (offset_gradient - cross @ (belief.filters - model.filters).ravel())

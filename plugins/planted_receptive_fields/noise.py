@@ -1,0 +1,46 @@
+"""How counts scatter about their mean: Bernoulli for binary spikes, and otherwise Poisson."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from planted_receptive_fields.recording import Array
+
+
+@dataclass(frozen=True)
+class Noise:
+    """An exponential family, log p(y | η) = yη − A(η) + const, with mean A′ and variance A″."""
+
+    partition: Callable[[Array], Array]  # A(η)
+    mean: Callable[[Array], Array]  # A′(η)
+    variance: Callable[[Array], Array]  # A″, from the mean
+    link: Callable[[float], float]  # η, from the mean
+
+    def log_likelihood(self, spikes: Array, drive: Array, trials: Array | float = 1.0) -> Array:
+        """yη − nA(η), for the spikes y of n trials that share the drive η."""
+        return np.asarray(spikes * drive - trials * self.partition(drive))
+
+
+def _exp(drive: Array) -> Array:
+    # The limits keep float32 clear of overflow and of slow subnormal numbers.
+    return np.asarray(np.exp(np.clip(drive, -30, 30)))
+
+
+BERNOULLI = Noise(
+    partition=lambda drive: np.maximum(drive, 0) + np.log1p(_exp(-np.abs(drive))),
+    mean=lambda drive: 1 / (1 + _exp(-drive)),
+    variance=lambda mean: mean * (1 - mean),
+    link=lambda mean: float(np.log(mean / (1 - mean))),
+)
+POISSON = Noise(
+    partition=lambda drive: _exp(drive) * (1 + np.maximum(drive - 30, 0)),
+    mean=_exp,
+    variance=lambda mean: mean,
+    link=lambda mean: float(np.log(mean)),
+)
+
+
+def noise_of(spikes: Array) -> Noise:
+    """The family that suits these counts."""
+    return BERNOULLI if spikes.max() <= 1 else POISSON

@@ -1,0 +1,42 @@
+"""Other libraries' methods, for comparison."""
+
+import numpy as np
+
+import planted
+from planted_receptive_fields.ensemble import definite
+from planted_receptive_fields.moments import Moments
+from planted_receptive_fields.recording import Array, Filters, Recording, unit
+from planted_receptive_fields.spike_triggered import changed_directions
+from planted_receptive_fields.task import receptive_field, require_at_most
+
+
+@receptive_field.method(requires=["pyret.filtertools"])
+def pyret_sta(data: Recording, rng: np.random.Generator) -> Filters:
+    """pyret's spike-triggered average, less the mean stimulus."""
+    from pyret.filtertools import sta
+
+    require_at_most(1, data, "the STA")
+    average, _ = sta(*_timed(data), nsamples_before=1)
+    return unit(average - data.stimuli.mean(axis=0, dtype=np.float64))
+
+
+@receptive_field.method(requires=["pyret.filtertools"])
+def pyret_stc(data: Recording, rng: np.random.Generator) -> Filters:
+    """pyret's spike-triggered covariance, compared with that of all stimuli as in `stc`."""
+    from pyret.filtertools import stc
+
+    if data.spikes.max() > 1:
+        raise planted.NotApplicable("pyret's STC squares spike counts, so it suits binary spikes")
+    given_spike = stc(*_timed(data), nsamples_before=1)
+    covariance = np.cov(data.stimuli, rowvar=False, bias=True)
+    ridge = definite(covariance) - covariance
+    moments = Moments(np.zeros(len(ridge)), covariance + ridge, given_spike + ridge)
+    return unit(changed_directions(moments)[: data.dimensions or 1])
+
+
+def _timed(data: Recording) -> tuple[Array, Array, Array]:
+    """Bin edges, stimuli and spike times. pyret pairs a spike with the frame before its bin, and
+    drops those of the first two bins and the last, so the stimuli are padded."""
+    stimuli = np.pad(data.stimuli, ((1, 2), (0, 0)))
+    times = np.repeat(np.arange(len(data.spikes)) + 2.5, data.spikes)
+    return np.arange(len(stimuli) + 1), stimuli, times

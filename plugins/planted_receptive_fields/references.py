@@ -1,0 +1,21 @@
+"""The two ends of the scale."""
+
+import numpy as np
+
+import planted
+from planted_receptive_fields.recording import Filters, Recording, unit
+from planted_receptive_fields.task import Cell, receptive_field
+
+
+@receptive_field.reference
+def chance(problem: planted.Problem[Recording, Cell], rng: np.random.Generator) -> Filters:
+    """Random directions."""
+    return unit(rng.standard_normal((problem.data.dimensions or 1, problem.data.stimuli.shape[1])))
+
+
+@receptive_field.reference
+def planted_filters(problem: planted.Problem[Recording, Cell], rng: np.random.Generator) -> Filters:
+    """The cell's own filters."""
+    if problem.truth.filters is None:
+        raise planted.NotApplicable("the filters of a real cell are unknown")
+    return problem.truth.filters

@@ -1,0 +1,69 @@
+"""Model cells under stimuli that are generated here."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+from annotated_types import Ge, Gt, Interval
+
+import planted
+from planted_receptive_fields import stimuli
+from planted_receptive_fields.cells import Kind, ModelCell, filters_of
+from planted_receptive_fields.ensemble import require_few_features
+from planted_receptive_fields.recording import Array, Recording, Repeats, lagged
+from planted_receptive_fields.task import Cell, receptive_field
+
+Side: TypeAlias = Annotated[int, Interval(ge=3, le=100)]
+Trials: TypeAlias = Annotated[int, Ge(200)]
+Count: TypeAlias = Annotated[int, Ge(1)]
+PeakCount: TypeAlias = Annotated[float, Gt(0)]
+
+_REPEATED_FRAMES = 10_000
+
+
+@receptive_field.simulator(requires=["scipy.ndimage"])
+def model_cell(
+    rng: np.random.Generator,
+    *,
+    cell: Kind = "simple",
+    stimulus: stimuli.Stimulus = "dead_leaves",
+    side: Side = 8,
+    lags: Count = 1,
+    trials: Trials = 10_000,
+    spikes: Count | None = None,
+    peak_count: PeakCount | None = None,
+    repeats: Annotated[int, Ge(2)] | None = None,
+    known_dimensions: bool = True,
+    held_out: Trials = 20_000,
+) -> planted.Problem[Recording, Cell]:
+    """A model cell of visual cortex under noise or natural stimuli, as stills or as a movie.
+
+    With `lags` above 1 the stimulus is a movie and the filters span that many frames. `spikes`
+    replaces `trials` by as many as yield that number on average. Spikes are binary unless
+    `peak_count` gives the greatest mean of Poisson counts. `repeats` adds 10,000 further stimuli,
+    shown that many times. Without `known_dimensions` a method must choose how many filters to find.
+    """
+    frames = (stimuli.movie if lags > 1 else stimuli.stills)(rng, stimulus, side)
+    shape = (lags, side, side) if lags > 1 else (side, side)
+
+    require_few_features(lags * side**2)
+
+    def source(count: int) -> Array:
+        return lagged(frames(count + lags - 1), lags) if lags > 1 else frames(count)
+
+    unseen = source(held_out)
+    model = ModelCell.adapted(cell, filters_of(cell, shape, rng), unseen, peak_count)
+    rate = model.rate(unseen)
+    shown = source(round(spikes / rate.mean()) if spikes else trials)
+
+    def repeated() -> Repeats | None:
+        if repeats is None:
+            return None
+        segment = source(_REPEATED_FRAMES)
+        return Repeats(segment, model.spikes(np.tile(model.rate(segment), (repeats, 1)), rng))
+
+    dimensions = len(model.filters) if known_dimensions else None
+    counts = model.spikes(model.rate(shown), rng)
+    return planted.Problem(
+        Recording(shown, counts, shape, dimensions, repeats=repeated()),
+        Cell(unseen, rate, model.filters, repeated()),
+    )

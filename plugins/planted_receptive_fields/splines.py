@@ -1,0 +1,143 @@
+"""A free nonlinearity: a tensor-product cubic spline of the projections.
+
+It is fitted to counts binned on a fine grid, so that its cost hardly depends on the trials.
+"""
+
+from dataclasses import dataclass
+from functools import cache, reduce
+
+import numpy as np
+import scipy
+
+from planted_receptive_fields.noise import Noise
+from planted_receptive_fields.recording import Array
+from planted_receptive_fields.sampling import Sample
+
+# For each number of dimensions: grid cells and B-splines along one axis.
+_SIZES = {1: (256, 18), 2: (64, 13), 3: (26, 8), 4: (14, 5)}
+MAX_DIMENSIONS = max(_SIZES)
+
+
+@dataclass(frozen=True)
+class Spline:
+    """η(z) = Σ c B(u₁)…B(uₖ), where u = z/√(z² + 4) brings heavy tails into (−1, 1)."""
+
+    coefficients: Array  # (splines,) * k
+    stiffness: float  # the weight of the penalty on their second differences
+
+    def __call__(self, projections: Array) -> tuple[Array, Array]:
+        """η, (trials,), and its gradient, (k, trials), at standardised projections."""
+        dimensions = len(projections)
+        values, derivatives = _basis(dimensions)
+        cells, offsets, stretch = _locate(projections)
+
+        def look_up(differentiated: int | None) -> Array:
+            bases = [
+                derivatives if axis == differentiated else values for axis in range(dimensions)
+            ]
+            return _along_axes(self.coefficients, bases).astype(np.float32).take(cells)
+
+        slopes = np.stack([look_up(axis) for axis in range(dimensions)])
+        return look_up(None) + (slopes * offsets).sum(axis=0), slopes * stretch
+
+
+def fit_spline(
+    projections: Array, sample: Sample, noise: Noise, start: Spline | None, freedom: float
+) -> Spline:
+    """Maximise the penalised likelihood by Newton's method.
+
+    The evidence sets the penalty on curvature. Filters that were fitted to these very spikes,
+    with so much `freedom`, make f look steeper than it is, and it would grow steeper each round.
+    So its slope pays what the prior charges for the filters' length in a model with a fixed f.
+    """
+    dimensions = len(projections)
+    values, _ = _basis(dimensions)
+    (cells, splines), bases = values.shape, [values] * dimensions
+    steepness, roughness = _differences(dimensions, 1), _differences(dimensions, 2)
+    index = _locate(projections)[0]
+    trials, spikes = (
+        np.bincount(index, weights, cells**dimensions).reshape((cells,) * dimensions)
+        for weights in (sample.weights, sample.weights * sample.spikes)
+    )
+    flat = np.full((splines,) * dimensions, noise.link(spikes.sum() / trials.sum()))
+    charge = 2 / splines ** (dimensions - 1)
+    if start is not None:
+        charge = freedom / (_form(steepness, start.coefficients) + 1 / charge)
+    start = start or Spline(flat, 1.0)
+    penalty = start.stiffness * roughness + charge * steepness
+
+    def objective(coefficients: Array) -> float:
+        fit = noise.log_likelihood(spikes, _along_axes(coefficients, bases), trials).sum()
+        return float(fit - _form(penalty, coefficients) / 2)
+
+    coefficients = max(flat, start.coefficients, key=objective)
+    for _ in range(25):
+        mean = noise.mean(_along_axes(coefficients, bases))
+        gradient = _along_axes(spikes - trials * mean, [values.T] * dimensions).ravel()
+        gradient -= penalty @ coefficients.ravel()
+        curvature = _gram(trials * noise.variance(mean), values) + penalty
+        curvature += np.eye(len(curvature)) * (1e-6 + 1e-12 * curvature.max())
+        factor = scipy.linalg.cho_factor(curvature, check_finite=False)
+        step = scipy.linalg.cho_solve(factor, gradient).reshape(coefficients.shape)
+        before = objective(coefficients)
+        while objective(coefficients + step) < before - 1e-6:
+            step /= 2
+        coefficients = coefficients + step
+        if gradient @ step.ravel() < 1:
+            break
+    shrunk = np.trace(scipy.linalg.cho_solve(factor, penalty))
+    determined = max(len(penalty) - 2**dimensions - shrunk, 0.1)
+    stiffness = determined / max(_form(roughness, coefficients), 1e-9)
+    return Spline(coefficients, float(np.clip(stiffness, 0.01, 10)))
+
+
+def _form(matrix: Array, coefficients: Array) -> float:
+    return float(coefficients.ravel() @ matrix @ coefficients.ravel())
+
+
+def _locate(projections: Array) -> tuple[Array, Array, Array]:
+    """Each trial's grid cell, its offset in u from that cell's centre, and du/dz."""
+    cells = _SIZES[len(projections)][0]
+    inverse = 1 / np.sqrt(projections**2 + 4)
+    position = (projections * inverse + 1) * (cells / 2)
+    floor = np.clip(np.floor(position), 0, cells - 1)
+    index = reduce(lambda total, axis: total * cells + axis, floor).astype(np.intp)
+    return index, (position - floor - 0.5) * (2 / cells), 4 * inverse * inverse * inverse
+
+
+@cache
+def _basis(dimensions: int) -> tuple[Array, Array]:
+    """Uniform cubic B-splines and their derivatives at the cell centres, (cells, splines)."""
+    cells, splines = _SIZES[dimensions]
+    t = (np.arange(cells)[:, None] + 0.5) / cells * (splines - 3) - (np.arange(splines) - 1)
+    outer, inner = np.maximum(2 - np.abs(t), 0), np.maximum(1 - np.abs(t), 0)
+    derivatives = np.sign(t) * (4 * inner**2 - outer**2) / 2 * (splines - 3) / 2
+    return (outer**3 - 4 * inner**3) / 6, derivatives
+
+
+@cache
+def _differences(dimensions: int, order: int) -> Array:
+    """P such that cᵀPc sums the squared differences of this order along every axis."""
+    identity = np.eye(_SIZES[dimensions][1])
+    steps = np.diff(identity, order, axis=0)
+    factors = [
+        [steps.T @ steps if other == axis else identity for other in range(dimensions)]
+        for axis in range(dimensions)
+    ]
+    return np.asarray(sum(reduce(np.kron, matrices) for matrices in factors))
+
+
+def _along_axes(tensor: Array, matrices: list[Array]) -> Array:
+    """Multiply each axis by its matrix: a Kronecker product that is never formed."""
+    for matrix in matrices:
+        tensor = (tensor.reshape(len(tensor), -1).T @ matrix.T).reshape(*tensor.shape[1:], -1)
+    return tensor
+
+
+def _gram(weights: Array, values: Array) -> Array:
+    """BᵀWB for the tensor-product basis B, one axis at a time."""
+    dimensions, splines = weights.ndim, values.shape[1]
+    pairs = (values[:, :, None] * values[:, None, :]).reshape(len(values), -1)
+    gram = _along_axes(weights, [pairs.T] * dimensions).reshape((splines,) * 2 * dimensions)
+    order = [*range(0, 2 * dimensions, 2), *range(1, 2 * dimensions, 2)]
+    return gram.transpose(order).reshape(splines**dimensions, -1)

@@ -1,0 +1,99 @@
+"""Where MID starts: the directions in which the first two moments change most with the count."""
+
+import numpy as np
+import scipy
+
+from planted_receptive_fields.bits import quantile_bins
+from planted_receptive_fields.ensemble import definite, mean_and_covariance
+from planted_receptive_fields.priors import smoothest_first
+from planted_receptive_fields.recording import Array
+from planted_receptive_fields.sampling import Sample
+
+_PILOT_ROWS = 32  # per feature
+
+
+def pilot_of(whole: Sample, rng: np.random.Generator, growth: int = 1) -> Sample:
+    """A balanced sample that is large enough for a first fit."""
+    return whole.case_control(growth * max(_PILOT_ROWS * whole.stimuli.features, 4000), rng)
+
+
+def start(
+    whole: Sample, dimensions: int, shape: tuple[int, ...], rng: np.random.Generator
+) -> tuple[Array, Sample]:
+    """First filters, and the pilot that showed them. It grows until they stand out of its noise.
+
+    A direction that fits only noise gains about a nat for each component that it may use. So
+    the smoother components are also searched alone, where a weak cell shows sooner.
+    """
+    features, cosines = whole.stimuli.features, smoothest_first(shape)
+    sizes = [size for size in (features, features // 3, features // 9) if size >= dimensions]
+    growth = 1
+    while True:
+        pilot = pilot_of(whole, rng, growth)
+        whitener, shift, change, both = _contrasts(pilot, cosines)
+        choices = []
+        for size in sizes:
+            axes = _candidates(shift[:size], change[:size, :size], both[:size, :size], dimensions)
+            filters, gains = _select(axes @ whitener[:size], pilot, dimensions)
+            choices.append(
+                (sum(gains) - 1.5 * dimensions * size, min(gains) / (size + 10), filters)
+            )
+        _, clarity, filters = max(choices, key=lambda choice: choice[0])
+        if pilot is whole or clarity > 2.5:
+            return filters, pilot
+        growth *= 3
+
+
+def _contrasts(pilot: Sample, basis: Array) -> tuple[Array, Array, Array, Array]:
+    """A whitener, and how whitened stimuli of high and low counts differ: in their means, and in
+    their second moments, whose sum comes last. The first m rows use the first m of the `basis`.
+
+    Whitened stimuli are scaled to one length, or those of high contrast would decide everything.
+    """
+    mean, covariance = mean_and_covariance(pilot.stimuli.scatter(np.ones((1, len(pilot)))))
+    ridge = np.diag(np.where(np.diag(covariance) > 0, 0, np.trace(covariance) / len(mean) * 1e-6))
+    factor = np.linalg.cholesky(basis @ definite(covariance + ridge) @ basis.T)
+    whitener = scipy.linalg.solve_triangular(factor, basis, lower=True).astype(np.float32)
+    above = pilot.spikes > pilot.spikes.mean()
+    means, moments = np.zeros((2, len(mean))), np.zeros((2, *covariance.shape))
+    for group, index in enumerate([np.flatnonzero(~above), np.flatnonzero(above)]):
+        for _, rows in pilot.stimuli.batches(index):
+            rows -= mean.astype(np.float32)
+            white = rows @ whitener.T
+            white /= np.sqrt(np.einsum("ij,ij->i", white, white))[:, None] + 1e-9
+            means[group] += white.sum(axis=0) / len(index)
+            moments[group] += white.T @ white / len(index)
+    # The ridge keeps directions without variance from looking changed.
+    both = moments.sum(axis=0) + np.eye(len(mean)) * 0.01 / len(mean)
+    return whitener, means[1] - means[0], moments[1] - moments[0], both
+
+
+def _candidates(shift: Array, change: Array, both: Array, dimensions: int) -> Array:
+    """The regression direction, and those whose variance rises or falls most with the count."""
+    _, axes = scipy.linalg.eigh(change.astype(np.float32), both.astype(np.float32))
+    extremes = sorted({*range(dimensions), *range(len(axes) - dimensions, len(axes))})
+    return np.vstack([axes @ (shift @ axes), axes.T[extremes]])
+
+
+def _select(candidates: Array, pilot: Sample, dimensions: int) -> tuple[Array, list[float]]:
+    """Choose greedily by the variance of the counts explained, and give each gain in nats."""
+    projections = pilot.stimuli.project(candidates)
+    bins = max(2, min(12, int((len(pilot) / 30) ** (1 / dimensions))))
+    labels = [quantile_bins(projection, bins) for projection in projections]
+    deviations = pilot.spikes - pilot.spikes.mean(dtype=np.float64)
+    chosen: list[int] = []
+    gains = []
+    cells, unexplained = np.zeros(len(pilot), np.intp), deviations @ deviations
+
+    def residual(candidate: int) -> float:
+        joint = cells * bins + labels[candidate]
+        explained = np.bincount(joint, deviations) ** 2 / np.maximum(np.bincount(joint), 1)
+        return float((1 + 1e-9) * deviations @ deviations - explained.sum())
+
+    for _ in range(dimensions):
+        best = min(set(range(len(candidates))) - set(chosen), key=residual)
+        gains.append(len(pilot) / 2 * np.log(unexplained / residual(best)))
+        unexplained = residual(best)
+        cells = cells * bins + labels[best]
+        chosen.append(best)
+    return candidates[chosen], gains

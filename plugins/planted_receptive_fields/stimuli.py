@@ -1,0 +1,82 @@
+"""Stimulus ensembles. Each is a function from a count to that many rows of float32."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+import scipy
+
+from planted_receptive_fields.recording import Array
+from planted_stimuli import images
+
+Source: TypeAlias = Callable[[int], Array]
+Stimulus: TypeAlias = Literal["white", "correlated", "scale_mixture", "dead_leaves", "photographs"]
+
+
+def stills(rng: np.random.Generator, stimulus: Stimulus, side: int) -> Source:
+    """Independent (side, side) frames."""
+    if stimulus == "white":
+        return lambda count: _normal(rng, count, side * side)
+    if stimulus == "correlated":
+        return lambda count: _pink(_normal(rng, count, side * side), side)
+    if stimulus == "scale_mixture":
+        gaussian = stills(rng, "correlated", side)
+        return lambda count: gaussian(count) * rng.lognormal(0, 0.5, (count, 1)).astype(np.float32)
+    scenes = _scenes(rng, stimulus, side)
+    return lambda count: images.patches(rng, scenes, count, side)
+
+
+def movie(rng: np.random.Generator, stimulus: Stimulus, side: int) -> Source:
+    """Consecutive frames: flicker, noise with a memory of two frames, or a gaze over images."""
+    if stimulus in ("dead_leaves", "photographs"):
+        scenes = _scenes(rng, stimulus, side)
+        return lambda count: _gaze(rng, scenes, count, side)
+    frames = stills(rng, stimulus, side)
+    if stimulus == "white":
+        return frames
+    kept = np.exp(-1 / 2)
+    forward, back = np.array([np.sqrt(1 - kept**2)], np.float32), np.array([1, -kept], np.float32)
+    return lambda count: scipy.signal.lfilter(forward, back, frames(count + 10), axis=0)[10:]
+
+
+def _scenes(rng: np.random.Generator, stimulus: Stimulus, side: int) -> Sequence[Array]:
+    if stimulus == "photographs":
+        return images.photographs()
+    if stimulus == "dead_leaves":
+        return [images.dead_leaves(rng, 40 * side)]
+    raise ValueError(f"there is no stimulus named {stimulus!r}")
+
+
+def _normal(rng: np.random.Generator, count: int, features: int) -> Array:
+    """Standard normal values by Box and Muller's transform, at twice the speed of numpy's own."""
+    values = np.empty(count * features + 1, np.float32)
+    for start in range(0, count * features, 2**16):
+        pairs = min(2**16, len(values) - start) // 2
+        radius, angle = rng.random((2, pairs), np.float32)
+        radius, angle = np.sqrt(-2 * np.log(1 - radius)), 2 * np.pi * angle
+        values[start : start + 2 * pairs] = np.ravel(
+            [radius * np.cos(angle), radius * np.sin(angle)]
+        )
+    return values[:-1].reshape(count, features)
+
+
+def _pink(white: Array, side: int) -> Array:
+    """Patches of a wider Gaussian field of unit variance, whose amplitude falls as 1/f."""
+    frequency = np.fft.fftfreq(4 * side)
+    power = 1 / np.maximum(frequency[:, None] ** 2 + frequency**2, frequency[1] ** 2)
+    correlation = np.fft.ifft2(power / power.mean()).real
+    y, x = np.divmod(np.arange(side * side), side)
+    factor = np.linalg.cholesky(correlation[y[:, None] - y, x[:, None] - x]).astype(np.float32)
+    return np.asarray(scipy.linalg.blas.strmm(1.0, factor, white.T, lower=True, overwrite_b=True).T)
+
+
+def _gaze(rng: np.random.Generator, scenes: Sequence[Array], count: int, side: int) -> Array:
+    """Fixations of 16 frames, in each of which the gaze takes steps of up to a pixel each way."""
+    length, reach = 16, 8
+    fixations = -(-count // length)
+    fields = images.patches(rng, scenes, fixations, side + 2 * reach)
+    windows = np.lib.stride_tricks.sliding_window_view(
+        fields.reshape(fixations, side + 2 * reach, -1), (side, side), axis=(1, 2)
+    )
+    y, x = reach + rng.integers(-1, 2, (2, fixations, length)).cumsum(axis=2).clip(-reach, reach)
+    return np.asarray(windows[np.arange(fixations)[:, None], y, x].reshape(-1, side * side)[:count])
