@@ -10,6 +10,10 @@ from planted.task import Problem, Task
 
 if TYPE_CHECKING:
     from planted.api import run
+    from planted.benchmarking import asv_suite
+    from planted.comparison.changes import Tolerances
+    from planted.comparison.gate import compare
+    from planted.conformance import check
     from planted.folder.format import load
     from planted.hookspecs import hookimpl
     from planted.results import Run
@@ -26,6 +30,10 @@ __all__ = [
     "Problem",
     "Run",
     "Task",
+    "Tolerances",
+    "asv_suite",
+    "check",
+    "compare",
     "elapsed",
     "hookimpl",
     "load",
@@ -38,6 +46,10 @@ __all__ = [
 # Loaded on first use, so that a plugin's `import planted` costs no pandas or pydantic.
 _LAZY = {
     "Run": "results",
+    "Tolerances": "comparison.changes",
+    "asv_suite": "benchmarking",
+    "check": "conformance",
+    "compare": "comparison.gate",
     "hookimpl": "hookspecs",
     "load": "folder.format",
     "report": "saving",

@@ -21,7 +21,7 @@ from planted.progress import progress_bar
 from planted.results import Run, ScenarioRun
 from planted.scenario.document import from_mapping
 from planted.scenario.finding import Source, documents
-from planted.scenario.plan import Overrides, plans
+from planted.scenario.plan import Overrides, Plan, plans
 from planted.statistics.verdicts import judge
 from planted.table import Table, Trial
 
@@ -54,7 +54,7 @@ def run(
     overrides = Overrides(_listed(add), _listed(only), replicates, seed, given)
     with prepare(_listed(scenario), _listed(plugins), overrides, cache) as batch:
         destination = None if out is None else Path(out)
-        return batch.run(Options(destination, jobs, dask, report, "planted.run(...)"))
+        return batch.run(Options(destination, jobs, dask, report))
 
 
 def _listed(value: Any) -> list[Any]:
@@ -66,11 +66,11 @@ def _listed(value: Any) -> list[Any]:
 class Options:
     """Where trials run, and where results go."""
 
-    out: Path | None
-    jobs: int | None
-    dask: str | None
-    report: bool
-    command: str
+    out: Path | None = None
+    jobs: int | None = None
+    dask: str | None = None
+    report: bool = True
+    command: str = "planted.run(...)"
 
 
 @contextmanager
@@ -84,9 +84,7 @@ def prepare(
             raise InputError("there is no scenario to run")
         for name, why in registry.broken.items():
             warnings.warn(f"the plugin {name} failed to import: {why}", stacklevel=1)
-        preparer = Preparer(Sources(registry.folders))
-        used = store if cache else None
-        yield Batch(registry, [Execution(preparer.prepare(plan), used) for plan in planned])
+        yield Batch.of(registry, planned, store if cache else None)
 
 
 @dataclass(frozen=True)
@@ -95,6 +93,12 @@ class Batch:
 
     registry: Registry
     executions: list[Execution]
+
+    @classmethod
+    def of(cls, registry: Registry, planned: Sequence[Plan], store: Store | None) -> "Batch":
+        """Freeze the code and the input files of these plans."""
+        preparer = Preparer(Sources(registry.folders))
+        return cls(registry, [Execution(preparer.prepare(plan), store) for plan in planned])
 
     def run(self, options: Options, show: Callable[[ScenarioRun], None] = lambda _: None) -> Run:
         """Run and save each scenario in turn. After Ctrl-C, save what there is and re-raise."""

@@ -42,3 +42,12 @@ def interval(value: float, low: float, high: float) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 trial`, `2,000 trials`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def markdown(text: str) -> str:
+    """Text that Markdown shows as it is, on one line, in a table's cell too."""
+    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+    line = " ".join(printable(text).split())
+    # An underscore inside a word is no emphasis, and method names read better unescaped.
+    special = r"[\\`*\[\]<>&|~$#@]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(special, lambda found: entities.get(found[0], f"\\{found[0]}"), line)

@@ -11,7 +11,7 @@ import warnings
 import typer
 
 import planted
-from planted.cli import browse, running
+from planted.cli import browse, gating, running
 from planted.errors import InputError
 
 app = typer.Typer(
@@ -26,6 +26,9 @@ app.command("run")(running.run)
 app.command("list")(browse.list_)
 app.command("show")(browse.show)
 app.command("report")(running.report)
+app.command("compare")(gating.compare)
+app.command("new")(gating.new)
+app.command("check")(gating.check)
 app.command("cache")(running.cache)
 app.command("schema")(browse.schema)
 

@@ -3,6 +3,7 @@
 import math
 import shutil
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from rich import box
@@ -38,6 +39,17 @@ def show(run: ScenarioRun) -> None:
     for line in (*_causes(run), *map(_claim, run.claims.itertuples())):
         out.print(line)
     out.print()
+
+
+def show_rows(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Print a table of plain texts, if it has any rows."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(heading), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    if rows:
+        console().print(table)
 
 
 def size(scenario: Resolved, cached: int) -> str:

@@ -27,7 +27,6 @@ def read(path: Path, types: Mapping[str, Any]) -> pd.DataFrame:
         dtype={name: types[_unescape(name)] for name in names if _unescape(name) in types},
         keep_default_na=False,
         na_values={name: [""] for name in names if types.get(_unescape(name)) is not str},
-        float_precision="round_trip",
         low_memory=False,
     ).rename(columns=_unescape)
     texts = frame.select_dtypes(exclude=["number", "bool"])

@@ -87,7 +87,7 @@ def parse(text: bytes | str, origin: str) -> tuple[Any, dict[Place, int]]:
     try:
         return builder.document(), builder.lines
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        line = getattr(error.problem_mark, "line", 0) + 1
         begun = getattr(error.context_mark, "line", None)
         context = "" if begun is None else f" ({error.context}, from line {begun + 1})"
         raise InputError(
@@ -144,13 +144,14 @@ class _Builder:
     def mapping(self, place: Place) -> dict[str, Any]:
         own: dict[str, Any] = {}
         for event in self.children():
+            line = event.start_mark.line + 1
             if not isinstance(event, yaml.ScalarEvent):
                 raise self.refusal(event, "a key must be plain text")
             key = event.value
             if key in own:
                 first = self.lines[*place, key]
                 raise self.refusal(event, f"duplicate key '{key}', first given on line {first}")
-            self.lines[*place, key] = event.start_mark.line + 1
+            self.lines[*place, key] = line
             own[key] = self.value(next(self.events), (*place, key))
             if key == "<<":
                 own[key] = own[key] if isinstance(own[key], list) else [own[key]]

@@ -98,7 +98,9 @@ def _effect(
     """The mean of the claim's measure in one condition. An advantage is positive if better."""
 
     def trials(method: str) -> pd.DataFrame:
-        rows = results.iloc[cells.get((condition, method), [])].sort_values("replicate")
+        rows: pd.DataFrame = results.iloc[cells.get((condition, method), [])].sort_values(
+            "replicate"
+        )
         where = f"of {method} ({condition})"
         if len(rows) < scenario.replicates:
             raise _Undecidable(f"{scenario.replicates - len(rows)} trials {where} did not run")

@@ -1,0 +1,1 @@
+"""The gate: judging one run against another."""

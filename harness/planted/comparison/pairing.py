@@ -1,0 +1,160 @@
+"""Pairing the trials and the claims of one scenario in two runs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from planted import columns
+from planted.comparison.changes import Change, Direction
+from planted.comparison.scores import MIN_TESTED, Shift, shift
+from planted.errors import InputError
+from planted.results import ScenarioRun
+from planted.scenario.resolved import Metric
+from planted.text import counted
+
+
+@dataclass
+class Pairing:
+    """Collects findings, the shifts that are still to be judged, and notes."""
+
+    base: ScenarioRun
+    new: ScenarioRun
+    draws_changed: bool
+    changes: list[Change] = field(default_factory=list)
+    shifts: list[Shift] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    shared: int = 0  # of conditions and methods
+
+    def __post_init__(self) -> None:
+        self.name = self.new.scenario.name
+        self.paired = self.base.scenario.seed == self.new.scenario.seed
+        self.same_machine = self.base.provenance.machine.id == self.new.provenance.machine.id
+        self._refuse_mismatch()
+        if not self.paired:
+            self.notes.append("The seeds differ, so scores were tested as independent samples.")
+        if self.base.scenario.replicates != self.new.scenario.replicates and self.paired:
+            self.notes.append("Only the replicates that both runs have were compared.")
+        before, after = _cells(self.base), _cells(self.new)
+        for cell in dict.fromkeys([*before, *after]):
+            self._cell(
+                Change("same", self.name, "trials", *cell), before.get(cell), after.get(cell)
+            )
+        self.changes += self._claims()
+
+    def _refuse_mismatch(self) -> None:
+        def refuse(reason: str) -> InputError:
+            return InputError(f"{self.name} cannot be compared: {reason}")
+
+        base, new = self.base.scenario, self.new.scenario
+        for which, run in (("base", self.base), ("new", self.new)):
+            if not run.complete:
+                raise refuse(f"the {which} run was interrupted. Run it again to finish it.")
+        if base.task != new.task:
+            raise refuse(f"its task was '{base.task}' and is now '{new.task}'")
+        settings = {each.label: (each.simulator, each.params) for each in base.conditions}
+        for each in new.conditions:
+            if (was := settings.get(each.label)) and was != (each.simulator, each.params):
+                now = f"{each.simulator} {each.params}"
+                raise refuse(f"the condition '{each.label}' was {was[0]} {was[1]} and is now {now}")
+        directions = {each.name: each.better for each in base.metrics}
+        for metric in new.metrics:
+            if directions.get(metric.name, metric.better) != metric.better:
+                raise refuse(f"the metric '{metric.name}' changed its direction")
+
+    def _cell(self, change: Change, base: pd.DataFrame | None, new: pd.DataFrame | None) -> None:
+        if new is None:
+            self._found(change, "worse", "method", "it is missing from the new run")
+            return
+        if base is None:
+            self._found(change, "changed", "method", "it is new")
+            self._statuses(change, new.iloc[:0], new)
+            return
+        self.shared += 1
+        self._statuses(change, base, new)
+        base, new = base[base["status"] == "ok"], new[new["status"] == "ok"]
+        for metric in self.base.scenario.metrics:
+            scored = base[base[metric.name].notna()]
+            has = new[metric.name].notna() if metric.name in new else pd.Series(False, new.index)
+            lost = scored.index.intersection(new.index[~has])
+            if len(lost) and (self.paired or not has.any()):
+                self._found(change, "worse", metric.name, f"{counted(len(lost), 'trial')} lost it")
+            if len(scored) and has.any():
+                self._metric(change, metric, scored, new[has])
+
+    def _statuses(self, change: Change, base: pd.DataFrame, new: pd.DataFrame) -> None:
+        was = base["status"].reindex(new.index)
+        failed = ~new["status"].isin(columns.FINISHED)
+        skipped = new["status"] == "skipped"
+        if self.paired:
+            worse = (failed & (was.isna() | was.isin(columns.FINISHED))) | (skipped & (was == "ok"))
+        else:
+            # On other problems a trial has no twin, and a method may suit only some of them.
+            before = set(base["status"])
+            failed_before = int((~base["status"].isin(columns.FINISHED)).sum())
+            more_fail = int(failed.sum()) * max(len(base), 1) > failed_before * len(new)
+            more_skip = "ok" in before and ("skipped" not in before or bool(skipped.all()))
+            worse = (failed & more_fail) | (skipped & more_skip)
+        if worse.any():
+            first = new[worse].iloc[0]
+            detail = f"{int(worse.sum())} now {first['status']}: {first['message']}"
+            self._found(change, "worse", "trials", detail)
+        elif failed.any():
+            self.notes.append(f"{change.method} has failed trials in both runs.")
+        if self.paired and (
+            mended := int((was.notna() & (was != "ok") & ~failed & ~skipped).sum())
+        ):
+            self._found(change, "better", "trials", f"{mended} now ok")
+
+    def _metric(
+        self, change: Change, metric: Metric, base: pd.DataFrame, new: pd.DataFrame
+    ) -> None:
+        too_few = f"Scores were not judged where a test had fewer than {MIN_TESTED} replicates."
+        if metric.timing:
+            if not self.same_machine:
+                self.notes.append("Times were not judged: the runs are from different machines.")
+                return
+            why = f"a test had fewer than {MIN_TESTED} replicates"
+            if base["cached"].any() or new["cached"].any():
+                why = "they came from the cache. Run both with --no-cache"
+            elif base["machine_busy"].any() or new["machine_busy"].any():
+                why = "the machine was busy with other work"
+            too_few = f"Times were not judged where {why}."
+            base, new = (rows[~rows["cached"] & ~rows["machine_busy"]] for rows in (base, new))
+        tested = metric.timing or self.draws_changed or not self.paired
+        if found := shift(base, new, metric, change, self.paired, tested):
+            self.shifts.append(found)
+        elif tested:
+            self.notes.append(too_few)
+
+    def _claims(self) -> Iterator[Change]:
+        before, after = _claims(self.base), _claims(self.new)
+        for key, was in before.items():
+            if (now := after.get(key)) is None:
+                yield Change("changed", self.name, "claim", detail=f"it is gone: {was.says}")
+            elif now.verdict != was.verdict:
+                if self.new.scenario.metric(now.metric).timing and not self.same_machine:
+                    continue
+                mended = now.verdict == now.expected == was.expected
+                detail = f"'{was.verdict}' became '{now.verdict}': {now.says}"
+                direction: Direction = "better" if mended else "worse"
+                yield Change(
+                    direction, self.name, "claim", now.condition, now.method, detail=detail
+                )
+
+    def _found(self, change: Change, direction: Direction, what: str, detail: str) -> None:
+        self.changes.append(replace(change, direction=direction, what=what, detail=detail))
+
+
+def _cells(run: ScenarioRun) -> dict[tuple[str, str], pd.DataFrame]:
+    rows = run.results.set_index(run.results["replicate"].to_numpy())
+    grouped = rows.groupby(["condition_label", "method"], sort=False)
+    return {(str(condition), str(method)): cell for (condition, method), cell in grouped}
+
+
+def _claims(run: ScenarioRun) -> dict[tuple[str, int], Any]:
+    """Claims by their sentence, and by their turn among those that share one."""
+    turns = run.claims.groupby("says").cumcount().tolist()
+    rows: list[Any] = list(run.claims.itertuples())
+    return {(row.says, turn): row for row, turn in zip(rows, turns, strict=True)}

@@ -1,0 +1,87 @@
+"""Whether one method's scores or times moved, in one condition."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from planted.comparison.changes import Change, Direction, Tolerances
+from planted.scenario.resolved import Metric
+from planted.statistics.intervals import ALPHA, Mean, units
+
+MIN_TESTED = 5
+
+
+@dataclass(frozen=True)
+class Shift:
+    """New minus base, on the logarithm for a time. If not `tested`, the problems were the same."""
+
+    change: Change
+    metric: Metric
+    mean: Mean
+    tested: bool
+    ranked: bool
+
+    def judged(self, tests: int, tolerances: Tolerances) -> Change:
+        """The finding, with a tested interval widened by Bonferroni for all `tests`."""
+        low, high = self.mean.interval(ALPHA / tests if self.tested else ALPHA)
+        figures = np.array([self.mean.value, low, high])
+        if not self.tested:
+            low = high = self.mean.value
+        if self.metric.timing:
+            figures, allowed = np.exp(figures), math.log1p(tolerances.slowdown)
+            if abs(self.change.new - self.change.base) < tolerances.seconds:
+                allowed = math.inf
+        else:
+            allowed = tolerances.absolute + tolerances.relative * abs(self.change.base)
+        direction: Direction = "same"
+        if low > allowed or high < -allowed:
+            improved = (low > allowed) == (self.metric.better == "higher")
+            ranked = self.ranked and self.metric.better is not None
+            direction = ("better" if improved else "worse") if ranked else "changed"
+        effect, low, high = map(float, figures)
+        return replace(self.change, direction=direction, effect=effect, low=low, high=high)
+
+
+def shift(
+    base: pd.DataFrame,
+    new: pd.DataFrame,
+    metric: Metric,
+    change: Change,
+    paired: bool,
+    tested: bool,
+) -> Shift | None:
+    """Compare rows that have the score, indexed by replicate. None if they are too few."""
+    if paired:
+        shared = base.index.intersection(new.index)
+        base, new = base.loc[shared], new.loc[shared]
+    if base.empty or new.empty:
+        return None
+    before, after = base[metric.name], new[metric.name]
+    change = replace(change, what=metric.name, base=before.mean(), new=after.mean())
+    change = replace(change, measure="ratio" if metric.timing else "difference")
+    if metric.timing:
+        before, after = (x.clip(lower=1e-9).map(math.log) for x in (before, after))
+    if paired:
+        mean = Mean.of((after - before).groupby(units(base)).mean())
+        fewest = mean.count
+    else:
+        means = (
+            Mean.of(before.groupby(units(base)).mean()),
+            Mean.of(after.groupby(units(new)).mean()),
+        )
+        fewest = min(each.count for each in means)
+        mean = _welch(*means) if fewest > 1 else means[0]
+    if tested and fewest < MIN_TESTED:
+        return None
+    return Shift(change, metric, mean, tested, ranked=not new["is_reference"].any())
+
+
+def _welch(before: Mean, after: Mean) -> Mean:
+    """The difference of independent means, with Satterthwaite's degrees of freedom rounded down."""
+    variances = [(each.deviation**2 / each.count, each.count - 1) for each in (before, after)]
+    total = sum(variance for variance, _ in variances)
+    freedom = 1 / sum((variance / total) ** 2 / n for variance, n in variances) if total else 1
+    count = int(freedom + 1e-9) + 1
+    return Mean(after.value - before.value, math.sqrt(total * count), count)

@@ -1,0 +1,61 @@
+import subprocess
+import sys
+
+import planted
+
+SCENARIO = """
+    title: "[bold]Toy\\e[31m"
+    task: toy
+    methods: [mean, first]
+    replicates: 40
+    claims:
+      - {says: The mean wins., metric: error, method: mean, beats: first, expect: %s}
+"""
+RUN = ["run", "s.yaml", "--plugin", "toy.py", "--no-report"]
+
+
+def test_the_exit_status_follows_the_verdicts(project):
+    project.write("s.yaml", SCENARIO % "holds")
+    code, output = project.cli(*RUN)
+    assert code == 0
+    assert r"[bold]Toy\x1b[31m" in output
+    assert "holds     The mean wins." in output
+    assert len(planted.load("reports/latest").results) == 80
+    assert "80 trials, 80 cached" in project.cli(*RUN, "--dry-run")[1]
+    assert project.cli(*RUN, "--replicates", "3")[0] == 1
+    project.write("s.yaml", SCENARIO % "fails")
+    assert project.cli(*RUN)[0] == 1
+
+
+def test_bad_input_runs_nothing(project):
+    project.write("s.yaml", SCENARIO % "holds")
+    project.write("t.yaml", "task: toy\nmethods: [maen]")
+    code, output = project.cli(*RUN, "t.yaml")
+    assert (code, output) == (2, "error: t.yaml:2: unknown method 'maen'. Did you mean 'mean'?\n")
+    assert not (project.folder / "reports").exists()
+
+
+def test_list_and_show(project):
+    assert "The sample mean." in project.cli("list", "methods", "--plugin", "toy.py")[1]
+    assert "shift: float = 0.0" in project.cli("show", "first", "--plugin", "toy.py")[1]
+    assert "task: basis" in project.cli("show", "basis_recovery")[1]
+    code, output = project.cli("show", "error", "--plugin", "toy.py")
+    assert (code, "toy.error" in output) == (2, True)
+
+
+def loaded_by(code):
+    script = f"import sys\ntry:\n    {code}\nexcept SystemExit: pass\nprint(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_help_loads_nothing_heavy():
+    loaded = loaded_by("sys.argv[1:] = ['--help']; from planted.cli import main; main()")
+    assert "Usage:" in loaded
+    assert not loaded & {"numpy", "pandas", "pydantic"}
+
+
+def test_the_plugins_load_nothing_heavy():
+    loaded = loaded_by("from planted.plugins.registry import discover; discover().__enter__()")
+    assert "planted_basis" in loaded
+    heavy = {"sklearn", "skimage", "numba", "matplotlib", "pandas"}
+    assert not loaded & (heavy | {f"scipy.{name}" for name in ("linalg", "special", "stats")})

@@ -1,0 +1,98 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import planted
+from planted import saving
+from planted.folder import spreadsheet, swap
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.text("='+-@\t\r\n ,\"aé1") | st.sampled_from(["NA", "1e3", "True"]), min_size=1),
+    st.floats(allow_nan=False),
+)
+def test_csv_reads_back_exactly_and_holds_no_formula(tmp_path_factory, texts, number):
+    path = tmp_path_factory.getbasetemp() / "table.csv"
+    frame = pd.DataFrame({"=text": texts, "number": number})
+    spreadsheet.write(frame, path)
+    back = spreadsheet.read(path, {"=text": str, "number": float})
+    assert back.to_dict("list") == frame.to_dict("list")
+    raw = pd.read_csv(path, dtype=str, keep_default_na=False)["'=text"]
+    assert not raw.str.match(r"[\t\r]|\s*[=+\-@]").any()
+
+
+def test_a_run_reads_back_whole(project):
+    project.plugin("""
+        @toy.simulator
+        def odd(rng, *, kind: str | list[int] | None = None):
+            return planted.Problem(rng.normal(size=3), 0.0)
+
+        @toy.method
+        def noted(data, rng):
+            planted.note(code="007", steps=3)
+            return 0.0
+
+        @toy.picture
+        def sketch(estimate, problem):
+            return [planted.Curves("data", [0, 1, 2], problem.data)]
+    """)
+    methods = [{"name": "noted", "label": "=1+1"}, {"name": "first", "sweep": {"shift": [-1, 0.5]}}]
+    claim = {"says": "-x", "metric": "error", "method": "=1+1", "at_most": 1}
+    scenario = {"simulator": "odd", "sweep": {"kind": ["NA", "1", [1, 2], None]}, "claims": [claim]}
+    project.run(methods, scenario=scenario)
+    run = project.run(methods, scenario=scenario, out="out")
+    assert run.results.cached.all()
+    for loaded in (planted.load("out"), planted.load("out/scenario")):
+        for table in ("results", "summary", "claims"):
+            pd.testing.assert_frame_equal(
+                getattr(loaded, table), getattr(run, table), check_exact=True, check_dtype=False
+            )
+        assert loaded["scenario"].scenario == run["scenario"].scenario
+        assert [each.panels[0].y.shape for each in loaded["scenario"].pictures] == [(3,)] * 12
+
+
+def test_the_users_files_survive(made, tmp_path):
+    folder = tmp_path / "s"
+    with swap.replacing(folder) as new:
+        (new / "figures").mkdir()
+        (new / "figures/stale.svg").write_text("ours")
+    for name in ("notes.txt", "figures/mine.svg", "drafts/a.txt"):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(name)
+    saving.save(made({"a": [1.0]}), folder, report=False)
+    for name in ("notes.txt", "figures/mine.svg", "drafts/a.txt"):
+        assert (folder / name).read_text() == name
+    assert not (folder / "figures/stale.svg").exists()
+    assert [each.name for each in tmp_path.iterdir()] == ["s"]
+
+
+def test_a_failed_write_leaves_the_old_folder(made, tmp_path):
+    saving.save(made({"a": [1.0]}), tmp_path / "s", report=False)
+    with pytest.raises(ZeroDivisionError), swap.replacing(tmp_path / "s") as new:
+        (new / "results.csv").write_text(str(1 / 0))
+    assert planted.load(tmp_path).results.error.tolist() == [1.0]
+    assert [each.name for each in tmp_path.iterdir()] == ["s"]
+
+
+@pytest.mark.parametrize("name", ["out/index.html", "out/scenario/results.csv", "out"])
+def test_a_file_in_the_way_is_refused(project, name):
+    project.write(name, "mine")
+    with pytest.raises(planted.InputError, match="out"):
+        project.run(out="out", report=True)
+    assert Path(name).read_text() == "mine"
+
+
+def test_a_damaged_or_newer_folder_is_refused(made, tmp_path):
+    saving.save(made({"a": [1.0, 2.0]}), tmp_path / "s", report=False)
+    table, record = tmp_path / "s/results.csv", tmp_path / "s/run.json"
+    table.write_text("\n".join(table.read_text().splitlines()[:-1]))
+    with pytest.raises(planted.InputError, match="has 1 rows"):
+        planted.load(tmp_path)
+    record.write_text(json.dumps({"format": 999}))
+    with pytest.raises(planted.InputError, match="newer planted"):
+        planted.load(tmp_path)

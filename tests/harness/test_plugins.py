@@ -1,0 +1,232 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import planted
+
+
+def test_scores_depend_on_neither_workers_nor_order(project):
+    project.plugin("""
+        import random
+
+        @toy.method
+        def draws(data, rng):
+            return float(data[0]) + rng.normal() + np.random.normal() + random.random()
+    """)
+
+    def scores(methods, sizes, jobs):
+        scenario = {"replicates": 6, "sweep": {"n": sizes}}
+        results = project.run(methods, scenario=scenario, jobs=jobs, cache=False).results
+        return results.set_index(["method", "n", "replicate"]).error.sort_index()
+
+    one = scores(["draws", "mean"], [3, 4], jobs=1)
+    assert one.is_unique is False  # the first sample is the same for both sizes
+    assert one["draws", 3].is_unique
+    pd.testing.assert_series_equal(one, scores(["mean", "draws"], [4, 3], jobs=2), check_exact=True)
+
+
+def test_the_problem_stream_is_the_documented_one(project):
+    rng = np.random.default_rng(np.random.SeedSequence(7, spawn_key=(1, 0)))
+    rng.normal()
+    assert project.run(seed=7).results.error[1] == pytest.approx(abs(rng.normal(size=20).mean()))
+
+
+def test_notes_warnings_references_and_checks(project):
+    project.plugin("""
+        import warnings
+
+        @toy.method
+        def chatty(data, rng):
+            planted.note(iterations=np.int64(12), error="mine")
+            warnings.warn("slow going")
+            return 0.0
+
+        @toy.method
+        def wild(data, rng):
+            return 1e9
+
+        @toy.reference
+        def oracle(problem, rng):
+            return problem.truth
+
+        @toy.check
+        def plausible(estimate, data):
+            assert abs(estimate) < 100, "far too large"
+
+        @toy.metric(better=None)
+        def sign(estimate, truth):
+            return None if estimate == 0 else np.sign(estimate)
+    """)
+    rows = project.run(["chatty", "wild"]).results.set_index("method")
+    assert rows.iterations["chatty"].tolist() == [12, 12]
+    assert rows.note_error["chatty"].tolist() == ["mine", "mine"]
+    assert rows.warnings["chatty"].tolist() == ["UserWarning: slow going"] * 2
+    assert rows.sign["chatty"].isna().all()
+    assert rows.status["wild"].tolist() == ["invalid"] * 2
+    assert rows.message["wild"].str.contains("far too large").all()
+    assert rows[rows.is_reference].error.to_dict() == {"oracle": 0}
+
+
+def test_the_clock_counts_the_policy_alone(project):
+    project.write("heavy.py", "import time\ntime.perf_counter.advance(1000)")
+    project.plugin("""
+        # A clock that only this test moves.
+        def clock():
+            return clock.now
+        clock.now = 0.0
+        def advance(seconds):
+            clock.now += seconds
+        clock.advance = advance
+
+        steps = planted.Task("steps")
+
+        @steps.simulator
+        def hidden(rng):
+            time.perf_counter = clock
+            advance(100)
+            return planted.Problem(None, [3.0])
+
+        class Policy:
+            def act(self, step):
+                advance(2)
+                if self.faulty:
+                    raise ValueError("my fault")
+                return step
+
+        @steps.method
+        def policy(data, rng, *, faulty: bool = False):
+            import heavy
+            advance(1)
+            made = Policy()
+            made.faulty = faulty
+            return made
+
+        @steps.driver
+        def play(policy, problem, rng):
+            advance(10)
+            problem.truth.append("spoilt")
+            return sum(map(policy.act, range(3))), planted.elapsed()
+
+        @steps.metric(better="lower")
+        def miss(outcome, truth):
+            return abs(outcome[0] - sum(truth))
+
+        @steps.metric(better="lower", timing=True)
+        def spent(outcome, truth):
+            return outcome[1]
+    """)
+    methods = [{"name": "policy", "sweep": {"faulty": [False, True]}}]
+    rows = project.run(methods, scenario={"task": "steps", "simulator": "hidden"}).results
+    assert rows.loc[~rows.faulty, ["seconds", "spent", "miss"]].values.tolist() == [[7, 7, 0]] * 2
+    assert rows.message[1] == "method 'policy' raised ValueError: my fault"
+
+
+def test_hooks_contribute_and_observe(project):
+    project.plugin("""
+        def make(k):
+            def constant(data, rng):
+                return float(k)
+            constant.__name__ = f"constant_{k}"
+            return toy.method(constant)
+
+        @planted.hookimpl
+        def planted_declarations():
+            return [make(100), make(200)]
+
+        @planted.hookimpl
+        def planted_scenarios():
+            return {"made": {"task": "toy", "methods": ["constant_100", "constant_200"]}}
+    """)
+    seen = []
+
+    class Observer:
+        @planted.hookimpl
+        def planted_run_started(self, scenarios):
+            raise RuntimeError("clumsy")
+
+        @planted.hookimpl
+        def planted_trial_finished(self, scenario, row):
+            seen.append((scenario, row["method"], round(row["error"], -2)))
+
+        @planted.hookimpl
+        def planted_run_finished(self, run):
+            seen.append(len(run.results))
+
+    with pytest.warns(UserWarning, match="clumsy"):
+        planted.run("made", plugins=[*project.plugins, Observer()], replicates=1, jobs=1)
+    assert seen == [("made", "constant_100", 100), ("made", "constant_200", 200), 2]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("@toy.method\ndef mean(data, rng): ...", r"'mean': toy\.mean and mine\.mean"),
+        ("@toy.metric(better=None)\ndef status(e, t): ...", "fixed results column"),
+        ("@toy.method\ndef new(data, rng, *, case: int = 1): ...", "fixed results column"),
+        ("@toy.method\ndef new(data, rng, *, k: int): ...", "needs a value for its parameter 'k'"),
+        (
+            "@toy.method(requires={'absent.x': 'its-name'})\ndef new(d, r): ...",
+            "pip install its-name",
+        ),
+        ("other = planted.Task('toy', 'Another.')", "two different tasks"),
+        ("@planted.hookimpl\ndef planted_typo(): ...", "planted_typo"),
+        ("1 / 0", r"mine.py failed to import: ZeroDivisionError.*line 5"),
+    ],
+)
+def test_a_faulty_plugin_is_refused(project, source, message):
+    project.plugin(source)
+    with pytest.raises(planted.InputError, match=message):
+        project.run(["new"])
+
+
+def test_a_plugin_may_have_the_name_of_a_standard_module(project):
+    project.plugin(
+        "from toy import *\n@toy.method\ndef new(data, rng): return 0.0", "statistics.py"
+    )
+    assert project.run(["mean", "new"], plugins=["statistics.py"]).ok
+
+
+def test_a_script_needs_no_main_guard_and_its_state_counts(project):
+    project.write(
+        "script.py",
+        """
+        import planted, toy
+
+        def helper():
+            return OFFSET
+
+        @toy.toy.method
+        def mine(data, rng):
+            return helper()
+
+        for OFFSET in (100.0, 100.0, 200.0):
+            scenario = {"task": "toy", "methods": ["mine"], "replicates": 1}
+            row = planted.run(scenario, plugins=[toy, mine]).results.iloc[0]
+            print(round(row.error, -2), row.cached)
+        """,
+    )
+    output = subprocess.check_output([sys.executable, "script.py"], text=True)
+    assert output.splitlines() == ["100.0 False", "100.0 True", "200.0 False"]
+
+
+def test_an_estimator_from_yaml_alone():
+    params = {"max_iter": 30, "init": "random"}
+    methods = [{"estimator": "sklearn.decomposition.NMF", "params": params}]
+    scenario = {"task": "basis", "simulator": "blobs", "methods": methods, "references": []}
+    runs = [planted.run(scenario, replicates=2, jobs=1, cache=False).results for _ in range(2)]
+    assert runs[0].method.tolist() == ["NMF", "NMF"]
+    assert runs[0].match.tolist() == runs[1].match.tolist()
+    assert runs[0].match.min() > 0.5
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["os.system", "antigravity.x", "numpy.ndarray", "numpy.sum", "pip.__main__.x", "absent.X", "X"],
+)
+def test_what_is_no_estimator_is_refused(path):
+    scenario = {"task": "basis", "simulator": "blobs", "methods": [{"estimator": path}]}
+    with pytest.raises(planted.InputError, match="not a scikit-learn estimator class"):
+        planted.run(scenario)
