@@ -45,9 +45,13 @@ def nmf_kl(
     times the √D that one part leaves.
     """
     x = additive_samples(data)
-    start = factorise(data, rng)
-    # The zeros of least squares are lifted, as these updates move an entry in proportion.
-    w, h = (f + 0.03 * f.mean(axis=1, keepdims=True) + FLOOR for f in (start.weights, start.parts))
+    # Least squares comes close once each feature is divided by its Poisson deviation.
+    deviation = np.sqrt(x.mean(axis=0) + 1e-6 * x.mean())
+    start = factorise(Mixtures(x / deviation, data.rank), rng)
+    w, h = start.weights, start.parts * deviation
+    # Its zeros are lifted, as these updates move an entry in proportion to its size.
+    w, h = (f + 0.03 * f.mean(axis=1, keepdims=True) + FLOOR for f in (w, h))
+    w *= x.sum() / (w.sum(axis=1) @ h.sum(axis=1))
     one_part = np.outer(x.sum(axis=1), x.sum(axis=0) / x.sum())
     enough = tolerance * max(_root_divergence(x, one_part), 1e-3)
     previous, ratio = np.inf, np.empty_like(x)

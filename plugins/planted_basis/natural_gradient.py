@@ -8,7 +8,8 @@ from planted_basis.fixed_point import random_rotation
 from planted_basis.task import Array, Count, Mixtures, Positive, basis
 from planted_basis.whitening import whiten
 
-HALVINGS = 10
+MIN_RATE, MAX_RATE = 0.05, 50.0
+HALVINGS = 16
 
 
 @basis.method
@@ -49,6 +50,8 @@ def infomax(
             rate *= float(np.vdot(previous, previous) / curvature)
         else:
             rate *= 2
+        # A flipped sign spoils the estimate of curvature, so the rate is kept in bounds.
+        rate = min(max(rate, MIN_RATE), MAX_RATE)
         for _ in range(HALVINGS):
             change = identity + rate * gradient
             trial = change @ y

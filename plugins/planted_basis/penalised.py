@@ -24,7 +24,7 @@ def nmf_sparse(
     data: Mixtures,
     rng: np.random.Generator,
     *,
-    sparseness: NonNegative = 1.0,
+    sparseness: NonNegative = 0.5,
     iterations: Count = 200,
     tolerance: Positive = 1e-3,
 ) -> Array:
@@ -44,7 +44,7 @@ def nmf_smooth(
     data: Mixtures,
     rng: np.random.Generator,
     *,
-    smoothness: NonNegative = 0.5,
+    smoothness: NonNegative = 0.3,
     iterations: Count = 200,
     tolerance: Positive = 1e-3,
 ) -> Array:

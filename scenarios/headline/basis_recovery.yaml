@@ -1,0 +1,76 @@
+title: Recovering a planted basis with PCA, ICA and NMF
+description: >
+  1,000 images of 25×25 pixels, each a sum of 25 basis images with weights |N(0, 1)|: blobs that
+  barely overlap, lines that do, and the same lines with only 10 in each image. Raw samples
+  already resemble the basis, so read each score against chance. The weights are skewed but have
+  little kurtosis, which is why ICA succeeds or fails by its choice of contrast.
+task: basis
+cases:
+  blobs: {simulator: blobs, params: {size: 25, grid: 5, sigma: 2.5, samples: 1000}}
+  dense lines: {simulator: lines, params: {size: 25, count: 25, samples: 1000}}
+  sparse lines: {simulator: lines, params: {size: 25, count: 25, samples: 1000, active: 10}}
+methods:
+  - pca
+  - fastica_kurtosis
+  - sklearn_fastica
+  - {name: fastica, label: fastica_skewness, params: {contrast: skewness}}
+  - fastica
+  - nmf_multiplicative
+  - sklearn_nmf
+  - nmf
+replicates: 5
+seed: 0
+claims:
+  - says: PCA does not find the basis.
+    source: Technical Notes A.1.5
+    metric: recovered
+    method: pca
+    at_most: 0.1
+  - says: NMF recovers blobs and sparse lines.
+    source: Technical Notes A.1.5
+    where: {case: [blobs, sparse lines]}
+    metric: match
+    method: sklearn_nmf
+    at_least: 0.95
+  - says: NMF fails on dense lines.
+    source: Technical Notes A.1.5
+    where: {case: dense lines}
+    metric: match
+    method: nmf
+    at_most: 0.95
+    expect: fails
+    reason: Only when stopped early, as after 200 multiplicative updates.
+  - says: On dense lines, 200 multiplicative updates stop well short of the solution.
+    where: {case: dense lines}
+    metric: match
+    method: nmf
+    beats: nmf_multiplicative
+    by: 0.05
+  - says: FastICA on kurtosis, one component at a time, does not recover the lines.
+    source: Technical Notes A.1.5
+    where: {case: [dense lines, sparse lines]}
+    metric: match
+    method: fastica_kurtosis
+    at_most: 0.95
+  - says: ICA fails on sparse lines.
+    source: Technical Notes A.1.5
+    where: {case: sparse lines}
+    metric: match
+    method: fastica_skewness
+    at_most: 0.95
+    expect: fails
+    reason: Only the kurtosis algorithm does.
+  - says: FastICA on skewness recovers all three bases.
+    metric: match
+    method: fastica_skewness
+    at_least: 0.95
+  - says: Under dense weights, a contrast fitted to each source far outdoes the usual log cosh.
+    where: {case: [blobs, dense lines]}
+    metric: match
+    method: fastica
+    beats: sklearn_fastica
+    by: 0.3
+  - says: NMF started from ICA recovers all three bases almost exactly.
+    metric: match
+    method: nmf
+    at_least: 0.99

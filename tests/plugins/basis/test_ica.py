@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from numpy.random import default_rng
+
+import planted_basis as pb
+from planted_basis import Mixtures, Truth
+from planted_basis.contrasts import NONLINEARITIES
+from planted_basis.whitening import whiten
+
+
+def amari(method, kind, **params):
+    problem = pb.sources(default_rng(0), kind=kind, count=6, samples=5000)
+    return pb.amari(method(problem.data, default_rng(1), **params), problem.truth)
+
+
+@pytest.mark.parametrize("kind", ["super", "sub", "mixed", "skewed"])
+@pytest.mark.parametrize("method", [pb.fastica, pb.fastica_kurtosis, pb.infomax])
+def test_sources_are_separated(method, kind):
+    assert amari(method, kind) < 0.04
+
+
+def test_plain_infomax_needs_heavy_tails():
+    assert amari(pb.infomax, "super", extended=False) < 0.02
+    assert amari(pb.infomax, "sub", extended=False) > 0.2
+
+
+@pytest.mark.parametrize("contrast", ["logcosh", "gauss", "kurtosis", "skewness"])
+def test_each_contrast_has_scikit_learns_fixed_point(contrast):
+    data = pb.sources(default_rng(0), kind="skewed", samples=5000).data
+    theirs = pb.sklearn_fastica(data, default_rng(1), contrast=contrast)
+    assert pb.match(pb.fastica(data, default_rng(2), contrast=contrast), Truth(theirs)) > 0.9999
+
+
+def test_infomax_has_picards_optimum():
+    pytest.importorskip("picard")
+    data = pb.sources(default_rng(0)).data
+    theirs = pb.picard(data, default_rng(1), orthogonal=False)
+    assert pb.match(pb.infomax(data, default_rng(2)), Truth(theirs)) > 0.9999
+
+
+@pytest.mark.parametrize("contrast", ["logcosh", "gauss", "kurtosis", "skewness"])
+def test_slopes_are_derivatives(contrast):
+    u = default_rng(0).laplace(size=(2, 100))
+    u -= u.mean(axis=1, keepdims=True)
+    g = NONLINEARITIES[contrast]
+    numeric = (g(u + 1e-6)[0] - g(u - 1e-6)[0]).mean(axis=1) / 2e-6
+    np.testing.assert_allclose(g(u)[1], numeric, atol=1e-7)
+
+
+def test_binary_and_very_sparse_sources():
+    rng = default_rng(0)
+    spikes = rng.standard_normal((4000, 3)) * (rng.random((4000, 3)) < 0.02)
+    signals, mixing = np.hstack([spikes, rng.random((4000, 3)) < 0.5]), rng.standard_normal((6, 6))
+    assert pb.match(pb.fastica(Mixtures(signals @ mixing, 6), rng), Truth(mixing)) > 0.99
+
+
+@pytest.mark.parametrize("features", [8, 200])
+@pytest.mark.parametrize("noise", [0, 1])
+def test_whitening_is_the_truncated_svd(features, noise):
+    rng = default_rng(0)
+    samples = rng.standard_normal((300, 4)) @ rng.standard_normal((4, features))
+    samples += 7 + noise * rng.standard_normal(samples.shape)
+    white = whiten(samples, 4, rng)
+    u, s, v = np.linalg.svd(samples - samples.mean(axis=0), full_matrices=False)
+    best = u[:, :4] * s[:4] @ v[:4]
+    np.testing.assert_allclose(white.scores @ white.scores.T / 300, np.eye(4), atol=1e-5)
+    assert np.linalg.norm(white.scores.T @ white.loadings - best) < 0.01 * np.linalg.norm(best)
+
+
+def test_sensors_in_very_different_units():
+    problem, units = pb.sources(default_rng(0)), np.array([1e-6, 1, 1e3, 1e6])
+    found = pb.fastica(Mixtures(problem.data.samples * units, 4), default_rng(1))
+    assert pb.amari(found / units, problem.truth) < 0.03
+
+
+def test_a_source_too_weak_for_float32():
+    rng = default_rng(0)
+    mixing = rng.standard_normal((3, 200))
+    samples = rng.laplace(size=(2000, 3)) * [1, 1, 1e-6] @ mixing
+    found = pb.fastica(Mixtures(samples, 3), rng)
+    assert np.linalg.norm(found @ np.linalg.pinv(mixing) @ mixing - found) < 1e-3
+
+
+def test_a_rank_beyond_the_samples_span_still_gives_an_invertible_basis():
+    problem = pb.sources(default_rng(0), count=3, sensors=5, rank=5)
+    found = pb.fastica(problem.data, default_rng(1))
+    assert pb.match(found[:3], problem.truth) > 0.99
+    np.testing.assert_allclose(found[3:] @ found.T, np.eye(5)[3:], atol=1e-9)
