@@ -7,6 +7,7 @@ import scipy
 from annotated_types import Ge, Gt, Interval
 
 from planted_receptive_fields.ensemble import Ensemble
+from planted_receptive_fields.moments import Moments, scatters
 from planted_receptive_fields.recording import Array, Filters, Recording, unit
 from planted_receptive_fields.task import receptive_field, require_at_most
 
@@ -25,8 +26,8 @@ def histogram_mid(
 
     ∇I = Σₓ P(x) [⟨s | x, spike⟩ − ⟨s | x⟩] d/dx [P(x | spike) / P(x)] (Sharpee, Rust and Bialek).
     Each step takes the best of three turns along it. A loss of the fraction δ of I is accepted
-    with probability exp(−δ/T), and T is reheated at a maximum. The result is the point on the
-    way that said most about a held-out quarter of the trials.
+    with probability exp(−δ/T), and T is reheated at a maximum. It starts from the STA or the
+    STC, and returns the point on its way that said most about a held-out quarter of the trials.
     """
     require_at_most(3, data, "histogram MID")
     stimuli, dimensions = Ensemble.of(data.stimuli), data.dimensions or 1
@@ -35,21 +36,26 @@ def histogram_mid(
     if not (spikes.any() and tests.any()):
         raise ValueError("there are too few spikes to hold out a quarter of them")
 
-    # The STA, then random mixtures of the stimuli, which lie where these have variance.
-    weights = rng.standard_normal((dimensions, len(training)))
-    weights[0] = data.spikes - data.spikes.mean()
-    filters = best = unit(stimuli.sum(weights))
+    def informativeness(filters: Array) -> float:
+        return _information(stimuli.project(filters).compress(training, axis=1), spikes, bins)
+
+    moments = Moments.of(scatters(stimuli, data.spikes, training))
+    changes, axes = np.linalg.eigh(moments.spike_covariance - moments.covariance)
+    guesses = np.vstack([moments.sta, axes.T[np.argsort(-np.abs(changes))]])
+    starts = [np.linalg.qr(guesses[skip : skip + dimensions].T)[0].T for skip in (0, 1)]
+    filters = best = max(starts, key=informativeness)
+    weights = np.zeros((dimensions, len(training)), np.float32)
     projections = stimuli.project(filters)
     angle, heat, record = 0.3, temperature, -np.inf
     for _ in range(steps):
-        own = projections[:, training]
-        weights[:, ~training], weights[:, training] = 0, _gradient_weights(own, spikes, bins)
+        own = projections.compress(training, axis=1)
+        weights[:, training] = _gradient_weights(own, spikes, bins)
         gradient = stimuli.sum(weights)
         gradient -= gradient @ np.linalg.pinv(filters) @ filters
         gradient /= np.linalg.norm(gradient) or 1
         movement = stimuli.project(gradient)
 
-        current, turn = _information(own, spikes, bins), movement[:, training]
+        current, turn = _information(own, spikes, bins), movement.compress(training, axis=1)
         angles = (angle / 3, angle, min(3 * angle, 1.0))
         value, angle = max((_information(own + a * turn, spikes, bins), a) for a in angles)
         if value > current or current - value < -heat * current * np.log1p(-rng.random()):
@@ -60,7 +66,7 @@ def histogram_mid(
         heat *= cooling
         if angle < 1e-4:
             angle, heat = 0.3, temperature
-        if (score := _information(projections[:, ~training], tests, bins)) > record:
+        if (score := _information(projections.compress(~training, axis=1), tests, bins)) > record:
             best, record = filters, score
     return unit(best)
 
@@ -69,7 +75,7 @@ def _histograms(projections: Array, spikes: Array, bins: int) -> tuple[Array, Ar
     """Each trial's cell, P(x), P(x | spike) and the bins' widths, over five deviations each way."""
     widths = 10 / bins * projections.std(axis=1, keepdims=True) + 1e-30
     places = (projections - projections.mean(axis=1, keepdims=True)) / widths + bins / 2
-    cells = bins ** np.arange(len(places))[::-1] @ places.clip(0, bins - 1).astype(np.intp)
+    cells = np.ravel_multi_index(tuple(places.astype(np.intp)), (bins,) * len(places), mode="clip")
     prior = np.bincount(cells, minlength=bins ** len(places)) / len(cells)
     return cells, prior, np.bincount(cells, spikes, len(prior)) / spikes.sum(), widths
 

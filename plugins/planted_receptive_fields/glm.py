@@ -10,7 +10,6 @@ from planted_receptive_fields.noise import BERNOULLI, POISSON, Noise
 from planted_receptive_fields.priors import Prior
 from planted_receptive_fields.recording import Filters, Recording, unit
 from planted_receptive_fields.sampling import Sample
-from planted_receptive_fields.start import pilot_of
 from planted_receptive_fields.task import receptive_field, require_at_most
 
 
@@ -37,6 +36,6 @@ def _glm(
     filters = np.zeros((1, whole.stimuli.features))
     offsets = np.array([noise.link(whole.spikes.mean())])
     model = Model(filters, offsets, noise, data.shape, prior, free=False)
-    model = fit(model, pilot_of(whole, rng), whole, rng)
+    model = fit(model, whole, rng)
     planted.note(iterations=model.iterations)
     return unit(model.filters)

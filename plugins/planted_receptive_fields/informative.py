@@ -37,11 +37,11 @@ def mid(data: Recording, rng: np.random.Generator, *, prior: Prior = "smooth") -
 def _fit(
     sample: Sample, dimensions: int, data: Recording, prior: Prior, rng: np.random.Generator
 ) -> Model:
-    filters, pilot = start(sample, dimensions, data.shape, rng)
+    filters, pilot_rows = start(sample, dimensions, data.shape, rng)
     model = Model(
         filters, np.zeros(dimensions), noise_of(data.spikes), data.shape, prior, free=True
     )
-    return fit(model, pilot, sample, rng)
+    return fit(model, sample, rng, pilot_rows)
 
 
 def _dimensions(data: Recording, prior: Prior, rng: np.random.Generator) -> int:

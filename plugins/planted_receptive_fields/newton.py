@@ -15,8 +15,8 @@ from planted_receptive_fields.recording import Array
 from planted_receptive_fields.sampling import Sample, chances_for, draw
 from planted_receptive_fields.splines import Spline, fit_spline
 
-DEBUG = False
-_HESSIAN_ROWS = 14  # per parameter
+_PILOT_ROWS = 32  # per feature
+_HESSIAN_ROWS = 11  # per parameter
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,12 @@ class Model:
         return self.spline(projections)
 
 
-def fit(model: Model, pilot: Sample, whole: Sample, rng: np.random.Generator) -> Model:
-    """Fit roughly to the pilot, make one pass over the whole, and finish on the trials that matter.
+def fit(model: Model, whole: Sample, rng: np.random.Generator, pilot_rows: int = 0) -> Model:
+    """Fit roughly to a pilot, make one pass over the whole, and finish on the trials that matter.
 
     A trial matters if it is uncertain or surprising.
     """
+    pilot = whole.case_control(max(pilot_rows, _PILOT_ROWS * whole.stimuli.features, 4000), rng)
     if pilot is not whole:
         if model.free:  # f absorbs the bias of a sample chosen by its counts, so all count alike.
             pilot = replace(pilot, weights=np.ones_like(pilot.weights))
@@ -64,11 +65,16 @@ def fit(model: Model, pilot: Sample, whole: Sample, rng: np.random.Generator) ->
 def _converge(model: Model, sample: Sample, rng: np.random.Generator, tolerance: float) -> Model:
     """Iterate until a step's square is `tolerance` times that of the estimate's own error."""
     projections = model.project(sample.stimuli)
+    longest, previous = 1.0, np.zeros_like(sample.spikes)
     for _ in range(30):
         model, projections = _refit_nonlinearity(model, projections, sample)
-        model, projections, progress = _step(model, projections, sample, rng)
-        if progress < tolerance:
+        model, projections, effect = _step(model, projections, sample, rng, longest)
+        if effect @ effect < tolerance * (model.freedom or model.filters.size):
             break
+        # V, f and the prior each chase the others, and with few spikes they swing to and fro.
+        if effect @ previous < -0.5 * np.linalg.norm(effect) * np.linalg.norm(previous):
+            longest /= 2
+        previous = effect
     return _refit_nonlinearity(model, projections, sample)[0]
 
 
@@ -89,15 +95,14 @@ def _refit_nonlinearity(model: Model, projections: Array, sample: Sample) -> tup
 
 
 def _step(
-    model: Model, projections: Array, sample: Sample, rng: np.random.Generator
-) -> tuple[Model, Array, float]:
-    """One Gauss-Newton step for V and b, with an exact gradient and a sampled Hessian."""
+    model: Model, projections: Array, sample: Sample, rng: np.random.Generator, longest: float
+) -> tuple[Model, Array, Array]:
+    """A Gauss-Newton step for V and b, and its effect on each trial in units of that one's noise."""
     drive, slopes = model.drive(projections)
     mean = model.noise.mean(drive)
     errors = sample.weights * (sample.spikes - mean) * slopes
     gains = np.sqrt(sample.weights * model.noise.variance(mean)) * slopes
     belief, shift = _newton(model, errors, gains, sample.stimuli, rng)
-
     change = belief.filters - model.filters
     movement = sample.stimuli.project(change) + shift[:, None].astype(np.float32)
 
@@ -106,42 +111,32 @@ def _step(
         return float(terms.sum(dtype=np.float64)) - belief.penalty(model.filters + size * change)
 
     before = objective(0, drive)
-    for size in (0.5**halvings for halvings in range(12)):
-        if (after := objective(size, model.drive(projections + size * movement)[0])) > before:
-            break
-    else:
-        return model, projections, 0.0
-    moved = replace(
+    sizes = (longest / 2**halvings for halvings in range(12))
+    size = next(
+        (t for t in sizes if objective(t, model.drive(projections + t * movement)[0]) > before), 0.0
+    )
+    model = replace(
         model,
         filters=model.filters + size * change,
         offsets=model.offsets + size * shift,
         theta=belief.theta,
-        freedom=0.0 if model.prior == "none" else belief.freedom,
+        freedom=0.0 if model.prior == "none" else max(belief.freedom, 1),
         iterations=model.iterations + 1,
     )
-    if DEBUG:
-        print(
-            len(sample),
-            size,
-            round(before),
-            round(after - before, 1),
-            round(belief.freedom),
-            belief.theta,
-            model.spline and model.spline.stiffness,
-        )
-    effect = (gains * movement).sum(axis=0)
-    if model.free:  # A change of basis within the subspace is no progress.
-        gauge = (gains[:, None] * np.vstack([projections, np.ones_like(drive)])).reshape(
-            -1, len(drive)
-        )
+    effect = size * (gains * movement).sum(axis=0)
+    if model.free:  # A change of basis within the subspace has no effect once f is refitted.
+        gauge = np.vstack([gains, *(gains * z for z in projections)])
         effect -= np.linalg.lstsq(gauge @ gauge.T, gauge @ effect)[0] @ gauge
-    return moved, projections + size * movement, size**2 * effect @ effect / max(belief.freedom, 1)
+    return model, projections + size * movement, effect
 
 
 def _newton(
     model: Model, errors: Array, gains: Array, stimuli: Ensemble, rng: np.random.Generator
 ) -> tuple[Posterior, Array]:
-    """The filters that maximise the quadratic approximation, and the step in b that they need."""
+    """The filters that maximise the quadratic approximation, and the step in b that they need.
+
+    The gradient is exact, and the Hessian is taken from a sample of the trials.
+    """
     dimensions, features = model.filters.shape
     chances = chances_for((gains**2).sum(axis=0), max(_HESSIAN_ROWS * model.filters.size, 2000))
     index = draw(chances, rng)

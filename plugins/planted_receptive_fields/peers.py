@@ -35,8 +35,9 @@ def pyret_stc(data: Recording, rng: np.random.Generator) -> Filters:
 
 
 def _timed(data: Recording) -> tuple[Array, Array, Array]:
-    """Bin edges, stimuli and spike times. pyret pairs a spike with the frame before its bin, and
-    drops those of the first two bins and the last, so the stimuli are padded."""
-    stimuli = np.pad(data.stimuli, ((1, 2), (0, 0)))
-    times = np.repeat(np.arange(len(data.spikes)) + 2.5, data.spikes)
-    return np.arange(len(stimuli) + 1), stimuli, times
+    """Bin edges, stimuli and spike times, for pyret, which pairs a spike with the frame before.
+
+    It cannot use the spikes of the first trial or the last two, so it is not given them.
+    """
+    trials = np.arange(len(data.spikes) + 1)
+    return trials, data.stimuli, np.repeat(trials[1:-3] + 1.5, data.spikes[1:-2])

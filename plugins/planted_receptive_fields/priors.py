@@ -72,12 +72,14 @@ def posterior(
         _terms(shape) if prior == "smooth" else np.ones((varies.shape[1], 1)), (len(target), 1)
     )
     proposal = np.log(typical / 100) * np.eye(terms.shape[1])[0] if theta is None else theta
-    for _ in range(updates):
+    for done in range(updates):
         theta = proposal
         precision = np.exp(np.minimum(terms @ theta, np.log(typical) + 14))
         mean, variance = _solve(hessian + np.diag(precision), target_spectra)
         determined = np.maximum(1 - precision * variance, 0)
-        proposal = _best_theta(theta, terms, determined / variance, mean / variance)
+        best = _best_theta(theta, terms, determined / variance, mean / variance)
+        # Correlated components overshoot when all move at once, so later steps are shorter.
+        proposal = theta + (best - theta) * min(1, 4 / (2 + done))
         if determined**2 @ (terms @ (proposal - theta)) ** 2 < 0.5:
             break
     axes = range(1, len(shape) + 1)

@@ -9,27 +9,19 @@ from planted_receptive_fields.priors import smoothest_first
 from planted_receptive_fields.recording import Array
 from planted_receptive_fields.sampling import Sample
 
-_PILOT_ROWS = 32  # per feature
-
-
-def pilot_of(whole: Sample, rng: np.random.Generator, growth: int = 1) -> Sample:
-    """A balanced sample that is large enough for a first fit."""
-    return whole.case_control(growth * max(_PILOT_ROWS * whole.stimuli.features, 4000), rng)
-
-
 def start(
     whole: Sample, dimensions: int, shape: tuple[int, ...], rng: np.random.Generator
-) -> tuple[Array, Sample]:
-    """First filters, and the pilot that showed them. It grows until they stand out of its noise.
+) -> tuple[Array, int]:
+    """First filters, and how many trials it took for them to stand out of the noise.
 
     A direction that fits only noise gains about a nat for each component that it may use. So
     the smoother components are also searched alone, where a weak cell shows sooner.
     """
     features, cosines = whole.stimuli.features, smoothest_first(shape)
     sizes = [size for size in (features, features // 3, features // 9) if size >= dimensions]
-    growth = 1
+    rows = max(12 * features, 3000)
     while True:
-        pilot = pilot_of(whole, rng, growth)
+        pilot = whole.case_control(rows, rng)
         whitener, shift, change, both = _contrasts(pilot, cosines)
         choices = []
         for size in sizes:
@@ -40,8 +32,8 @@ def start(
             )
         _, clarity, filters = max(choices, key=lambda choice: choice[0])
         if pilot is whole or clarity > 2.5:
-            return filters, pilot
-        growth *= 3
+            return filters, rows
+        rows *= 3
 
 
 def _contrasts(pilot: Sample, basis: Array) -> tuple[Array, Array, Array, Array]:
