@@ -20,7 +20,7 @@ def robust_sparse(
     data: Channel,
     rng: np.random.Generator,
     *,
-    sparseness: Annotated[float, Ge(0)] = 1.2,
+    sparseness: Annotated[float, Ge(0)] = 1.5,
     steps: Annotated[int, Ge(1)] = 100,
 ) -> Code:
     """Robust sparse coding: of the many codes near the least error, one with sparse responses.

@@ -1,0 +1,48 @@
+title: The speed of robust coding
+description: >-
+  No library solves robust coding, so the peer is the published gradient rule. It never reaches the
+  closed form's accuracy, so its time depends on how near is near enough. Each setting here has a
+  tuned penalty, and about the fewest steps that bring it near the optimum: gradient-rough within
+  1% at 64 units, and the others within 0.25% at the size in their names.
+  Both times include the covariance of 10,000 patches.
+task: coding
+simulator: photographs
+params: {bits: 1, count: 10000}
+sweep:
+  units: [64, 512]
+methods:
+  - robust
+  - {name: gradient, label: gradient-rough, params: {penalty: 0.25, steps: 100}}
+  - {name: gradient, label: gradient-64, params: {penalty: 0.7, steps: 620}}
+  - {name: gradient, label: gradient-512, params: {penalty: 0.25, steps: 140}}
+references: []
+replicates: 8
+seed: 0
+claims:
+  - says: The closed form is exact.
+    metric: training_excess
+    method: robust
+    at_most: 1.0e-9
+  - says: With 64 units it is 30 times as fast as the rule takes to come within about 0.25%.
+    where: {units: 64}
+    metric: seconds
+    method: robust
+    beats: gradient-64
+    times: 30
+  - says: That rule is then still less accurate.
+    where: {units: 64}
+    metric: training_excess
+    method: robust
+    beats: gradient-64
+  - says: With 512 units it is 10 times as fast as the rule takes to come as near.
+    where: {units: 512}
+    metric: seconds
+    method: robust
+    beats: gradient-512
+    times: 10
+  - says: With 64 units it is 5 times as fast as the rule takes to come within even 1%.
+    where: {units: 64}
+    metric: seconds
+    method: robust
+    beats: gradient-rough
+    times: 5

@@ -1,0 +1,25 @@
+title: The published learning rule against the closed form
+description: >-
+  The published rule descends on the error, and holds the units to their capacity only by a penalty.
+  It is run for more and more steps on patches of photographs. Its units drift past their SNR of 3,
+  as the column drifted_snr shows, so the task scales them back before it scores any code.
+task: coding
+simulator: photographs
+params: {bits: 1, count: 10000}
+sweep:
+  units: [32, 64]
+methods:
+  - robust
+  - {name: gradient, sweep: {steps: [10, 30, 100, 300, 1000]}}
+replicates: 6
+seed: 0
+claims:
+  - says: The rule finds a code within 1% of the optimum.
+    source: Coding with Noisy Populations
+    metric: training_excess
+    method: gradient[steps=1000]
+    at_most: 0.01
+  - says: Held to capacity, it does not do as well as the closed form.
+    metric: training_excess
+    method: robust
+    beats: gradient[steps=1000]
