@@ -1,0 +1,34 @@
+"""The task `information_rate`."""
+
+from planted_information.channel import picture
+from planted_information.channel.bounds import reconstruction, repeats
+from planted_information.channel.metrics import bias, error, value
+from planted_information.channel.peers import scipy_coherence
+from planted_information.channel.references import independence, oracle
+from planted_information.channel.simulators import multichannel, recorded_signals, single_channel
+from planted_information.channel.spectral import coherence, fourier, fourier_2d, snr
+from planted_information.channel.task import Signals, information_rate
+from planted_information.channel.temporal import autoregressive, windowed
+
+__all__ = [
+    "Signals",
+    "autoregressive",
+    "bias",
+    "coherence",
+    "error",
+    "fourier",
+    "fourier_2d",
+    "independence",
+    "information_rate",
+    "multichannel",
+    "oracle",
+    "picture",
+    "reconstruction",
+    "recorded_signals",
+    "repeats",
+    "scipy_coherence",
+    "single_channel",
+    "snr",
+    "value",
+    "windowed",
+]

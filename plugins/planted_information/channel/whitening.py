@@ -1,0 +1,30 @@
+"""Filters that flatten a spectrum. Signals are (samples, channels).
+
+A flat spectrum does not leak from strong frequencies to weak ones, and needs short windows.
+"""
+
+import numpy as np
+
+from planted_information.channel.windows import gram
+from planted_information.columns import DETERMINED, Array
+
+_ORDER = 16
+
+
+def whitener(signal: Array) -> Array:
+    """The taps of one filter for all channels: the error of a least-squares prediction."""
+    order = min(_ORDER, len(signal) // 32)
+    total = np.sum([gram(channel[:, None], order + 1) for channel in signal.T], axis=0)
+    # The ridge keeps a signal with no innovation, such as a tone, from a singular fit.
+    past = total[:-1, :-1] + DETERMINED * np.trace(total) * np.eye(order)
+    return np.append(1, -np.linalg.solve(past, total[:-1, -1])[::-1])
+
+
+def filtered(signal: Array, taps: Array) -> Array:
+    """Each channel through the filter, without the samples that it cannot reach."""
+    return np.array([np.convolve(channel, taps, "valid") for channel in signal.T]).T
+
+
+def whitened(signal: Array) -> Array:
+    """The signal through its own whitener."""
+    return filtered(signal, whitener(signal))

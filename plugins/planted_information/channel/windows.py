@@ -1,0 +1,87 @@
+"""Covariances of sliding windows, and the linear predictions that follow from them.
+
+Signals are (samples, channels). A window lists its samples from the earliest on, each with all
+of its channels.
+"""
+
+import math
+
+import numpy as np
+import scipy
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+import planted
+from planted_information.columns import Array
+from planted_information.covariance import cholesky, logdet
+
+_MOST_ROWS = 4096  # Of a window's covariance, whose factor takes their cube.
+
+
+def windows(signal: Array, length: int) -> Array:
+    """A view of every whole window, (samples − length + 1, length, channels)."""
+    return sliding_window_view(signal, length, axis=0).transpose(0, 2, 1)
+
+
+def gram(signal: Array, length: int, *, padded: bool = False) -> Array:
+    """Σ w wᵀ over all whole windows w or, if `padded`, also those that run into zeros beyond.
+
+    The padded sum is block Toeplitz with C(−τ) = C(τ)ᵀ, so no window need be formed.
+    """
+    n, c = signal.shape
+    lagged = _lagged_products(signal, length)
+    blocks = np.concatenate([lagged[:0:-1].transpose(0, 2, 1), lagged])
+    lags = np.subtract.outer(np.arange(length), np.arange(length))
+    total: Array = blocks[lags + length - 1].transpose(0, 2, 1, 3).reshape(length * c, length * c)
+    if not padded and length > 1:
+        zeros = np.zeros((length - 1, c))
+        for end in ([zeros, signal[: length - 1]], [signal[n - length + 1 :], zeros]):
+            partial = windows(np.vstack(end), length).reshape(length - 1, -1)
+            total -= partial.T @ partial
+    return total
+
+
+def check_window(length: int, channels: int, count: int) -> None:
+    """Refuse a window whose covariance is too large, or is ill defined by `count` windows."""
+    if length < 1:
+        raise ValueError(f"a window needs at least one sample, not {length}")
+    if length * channels > min(count // 2, _MOST_ROWS):
+        raise planted.NotApplicable(
+            f"a window of {length} samples in {channels} channels has {length * channels} values: "
+            f"at most {_MOST_ROWS} are allowed, and half as many as the {max(count, 0)} windows"
+        )
+
+
+def longest_window(samples: int, channels: int) -> int:
+    """How far an automatic choice may go, which keeps it quick and well determined."""
+    return max(3, min(2 * math.isqrt(samples), 129, 1024 // channels, samples // (8 * channels)))
+
+
+def innovations(total: Array, targets: int) -> Array:
+    """What regression leaves of the last `targets` rows of a Gram matrix, step by step.
+
+    Entry j of the result, (regressors + 1, targets, targets), is the residual Gram matrix
+    given the first j rows. One Cholesky factor yields them all.
+    """
+    last = cholesky(total)[-targets:].T
+    left = np.cumsum((last[:, :, None] * last[:, None, :])[::-1], axis=0)[::-1]
+    return np.asarray(left[: len(total) - targets + 1])
+
+
+def generous_choice(residuals: Array, regressors: NDArray[np.integer], count: int) -> int:
+    """Of nested regressions, twice the one that Akaike's criterion picks, and one more.
+
+    The bias of too many terms can be removed, and that of too few cannot.
+    """
+    criterion = count * logdet(residuals) + 2 * regressors * residuals.shape[-1]
+    return min(2 * int(criterion.argmin()) + 1, len(residuals) - 1)
+
+
+def _lagged_products(signal: Array, length: int) -> Array:
+    """Σₜ s[t + τ] s[t]ᵀ for τ below `length`, (length, channels, channels)."""
+    n = len(signal)
+    if length <= 32:  # Beyond that, transforms cost less.
+        return np.array([signal[lag:].T @ signal[: n - lag] for lag in range(length)])
+    size = scipy.fft.next_fast_len(n + length, real=True)
+    z = scipy.fft.rfft(signal.T, size)
+    return np.array([scipy.fft.irfft(z * one.conj(), size)[:, :length].copy() for one in z]).T

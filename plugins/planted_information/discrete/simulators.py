@@ -1,0 +1,126 @@
+"""Discrete laws whose entropies are known exactly."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import scipy
+from annotated_types import Ge, Gt, Le
+
+from planted_information.columns import Array
+from planted_information.discrete.counting import Integers, tally, tally_words
+from planted_information.discrete.task import Entropies, Problem, Symbols, discrete_entropy
+from planted_information.quantity import Quantity
+from planted_stimuli.arrays import read_array
+
+Count = Annotated[int, Ge(1)]
+Alphabet = Annotated[int, Ge(1), Le(10**7)]
+Exponent = Annotated[float, Ge(0), Le(30)]
+
+
+@discrete_entropy.simulator
+def uniform(rng: np.random.Generator, *, n: Count = 1000, alphabet: Alphabet = 1000) -> Problem:
+    """Equally likely symbols."""
+    return _draw(rng, n, np.full(alphabet, 1 / alphabet))
+
+
+@discrete_entropy.simulator
+def zipf(
+    rng: np.random.Generator, *, n: Count = 1000, alphabet: Alphabet = 1000, exponent: Exponent = 1
+) -> Problem:
+    """Symbols whose probability falls as a power of their rank."""
+    return _draw(rng, n, _zipf_law(rng, alphabet, exponent))
+
+
+@discrete_entropy.simulator
+def dirichlet(
+    rng: np.random.Generator,
+    *,
+    n: Count = 1000,
+    alphabet: Alphabet = 1000,
+    concentration: Annotated[float, Gt(0)] = 0.1,
+) -> Problem:
+    """A law that is itself drawn from a symmetric Dirichlet distribution."""
+    return _draw(rng, n, rng.dirichlet(np.full(alphabet, concentration)))
+
+
+@discrete_entropy.simulator
+def chain(
+    rng: np.random.Generator,
+    *,
+    n: Count = 1000,
+    alphabet: Alphabet = 4,
+    components: Count = 6,
+    exponent: Exponent = 1,
+    coupling: Annotated[float, Ge(0), Le(1)] = 0.5,
+) -> Problem:
+    """Vectors of Zipf symbols, each a copy of the one before with probability `coupling`.
+
+    `exponent` sets the redundancy that is due to unequal probabilities, and `coupling` that
+    which is due to dependence. H(X) = H(X₁) + (d − 1) H(X₂ | X₁).
+    """
+    p = _zipf_law(rng, alphabet, exponent)
+    fresh = rng.choice(alphabet, (n, components), p=p)
+    source = np.where(rng.random((n, components)) < coupling, 0, np.arange(components))
+    x = np.take_along_axis(fresh, np.maximum.accumulate(source, axis=1), axis=1)
+    data = Symbols(x, alphabet)
+
+    entr, move = scipy.special.entr, (1 - coupling) * p
+    marginal = float(entr(p).sum())
+    conditional = entr(move).sum() + p @ (entr(move + coupling) - entr(move))
+    joint = marginal + (components - 1) * float(conditional)
+    exact = Entropies(joint, (marginal,) * components, data.capacity)
+
+    marginals = -np.log(p[x]).mean(axis=0)
+    steps = -np.log(move[x[:, 1:]] + coupling * (x[:, 1:] == x[:, :-1])).sum() / n
+    sampled = Entropies(float(marginals[0] + steps), tuple(marginals.tolist()), data.capacity)
+    return Problem(data, Quantity(exact, sampled))
+
+
+@discrete_entropy.simulator
+def resampled(
+    rng: np.random.Generator,
+    *,
+    path: Path,
+    key: str | None = None,
+    n: Count = 1000,
+    alphabet: Count | None = None,
+) -> Problem:
+    """Draws from the rows of your array, whose frequencies serve as the planted law.
+
+    The array is (rows,) or (rows, components). `alphabet` defaults to the symbols that each
+    component takes in the whole of it.
+    """
+    array = read_array(path, key)
+    rows = array.reshape(len(array), -1)
+    tallies = [tally(component) for component in rows.T]
+    sizes = tuple(len(counts) for _, counts in tallies)
+    if alphabet is not None and alphabet < max(sizes):
+        raise ValueError(f"{path}: its {max(sizes)} symbols do not fit an alphabet of {alphabet}")
+    drawn = rng.integers(len(rows), size=n)
+    data = Symbols(rows[drawn], alphabet or sizes)
+    surprises = [
+        np.log(len(rows) / counts)[ranks] for ranks, counts in [tally_words(tallies), *tallies]
+    ]
+
+    def over(chosen: Integers | slice) -> Entropies:
+        joint, *marginals = (float(surprise[chosen].mean()) for surprise in surprises)
+        return Entropies(joint, tuple(marginals), data.capacity)
+
+    return Problem(data, Quantity(over(slice(None)), over(drawn)), "a fresh draw of the rows")
+
+
+def _zipf_law(rng: np.random.Generator, alphabet: int, exponent: float) -> Array:
+    # Shuffled, so that a symbol's name tells nothing of its probability.
+    weights = rng.permutation(np.arange(1.0, alphabet + 1) ** -exponent)
+    return np.asarray(weights / weights.sum())
+
+
+def _draw(rng: np.random.Generator, n: int, p: Array) -> Problem:
+    x = rng.choice(len(p), n, p=p)
+    exact, sampled = (
+        Entropies(float(entropy), (float(entropy),), math.log(len(p)))
+        for entropy in (scipy.special.entr(p).sum(), -np.log(p[x]).mean())
+    )
+    return Problem(Symbols(x, len(p)), Quantity(exact, sampled))
