@@ -1,0 +1,18 @@
+"""How close a reconstruction is."""
+
+import numpy as np
+
+from planted_spikes.arrays import Floats, explained
+from planted_spikes.decoders.task import Truth, decoding
+
+
+@decoding.metric(better="higher")
+def r2(estimate: Floats, truth: Truth) -> float | None:
+    """Share of the stimulus's variance that the reconstruction explains."""
+    return explained(estimate, truth.stimulus, truth.stimulus.mean(axis=0))
+
+
+@decoding.metric(better="lower")
+def error(estimate: Floats, truth: Truth) -> float:
+    """Root mean square error, in the stimulus's units."""
+    return float(np.sqrt(np.mean((estimate - truth.stimulus) ** 2)))

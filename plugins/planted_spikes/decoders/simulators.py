@@ -1,0 +1,62 @@
+"""A planted mosaic's spikes, and a user's own."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from annotated_types import Interval
+
+import planted
+from planted_spikes.arrays import Fraction, Natural, NonNegative, Positive
+from planted_spikes.decoders.task import Message, Truth, decoding
+from planted_spikes.networks.noise import record
+from planted_spikes.networks.recording import read_recording
+from planted_spikes.networks.retina import BIN_SECONDS, BINS_PER_FRAME, retina
+
+
+@decoding.simulator
+def flicker(
+    rng: np.random.Generator,
+    *,
+    cells: Literal[8, 27] = 8,
+    duration: Positive = 20.0,
+    frames: Annotated[int, Interval(ge=2, le=1_000_000)] = 1000,
+    full_field: bool = True,
+    contrast: Positive = 0.5,
+    coupling: NonNegative = 1.0,
+    correlation: Annotated[float, Interval(ge=0, lt=1)] = 0.0,
+) -> planted.Problem[Message, Truth]:
+    """The mosaic under Gaussian flicker: `duration` s to learn from, then `frames` to decode."""
+    network = retina(
+        rng,
+        cells,
+        contrast=contrast,
+        coupling=coupling,
+        full_field=full_field,
+        correlation=correlation,
+    )
+    training = record(network, duration, rng, correlation)
+    test = record(network, frames * BINS_PER_FRAME * BIN_SECONDS, rng, correlation)
+    return planted.Problem(Message(training, test.spikes), Truth(test.stimulus, network))
+
+
+@decoding.simulator
+def recorded_message(
+    rng: np.random.Generator,
+    *,
+    stimulus: Path,
+    frame_seconds: Positive,
+    counts: Path | None = None,
+    times: Path | None = None,
+    bins_per_frame: Natural = 4,
+    blocks: Natural = 5,
+    held_out: Fraction = 0.2,
+    lags: Natural = 12,
+    memory: Natural = 40,
+) -> planted.Problem[Message, Truth]:
+    """Your own stimulus with spike counts or times; the end of each block is decoded."""
+    whole = read_recording(stimulus, counts, times, frame_seconds, bins_per_frame)
+    training, test = replace(whole, lags=lags, memory=memory).split_block(blocks, held_out)
+    message = Message(training, test.spikes)
+    return planted.Problem(message, Truth(test.stimulus), unit="a block of the recording")

@@ -1,0 +1,96 @@
+"""Other libraries' Poisson regressions, on the same design and with the same objective as ours."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from planted_spikes.arrays import Floats, Positive
+from planted_spikes.encoding.features import Features
+from planted_spikes.encoding.selection import WEAK
+from planted_spikes.encoding.task import population
+from planted_spikes.networks.model import Network
+from planted_spikes.networks.recording import Recording
+
+
+@population.estimator
+def fit_estimator(estimator: Any, data: Recording) -> Network:
+    """Fit a regressor with a log link, `coef_` and `intercept_` to each cell in turn."""
+    return _each_cell(Features.of(data), lambda cell: estimator)
+
+
+@population.method(requires={"sklearn.linear_model": "scikit-learn"})
+def sklearn_glm(
+    data: Recording,
+    rng: np.random.Generator,
+    *,
+    solver: Literal["newton-cholesky", "lbfgs"] = "newton-cholesky",
+    tolerance: Positive = 1e-5,
+) -> Network:
+    """scikit-learn's PoissonRegressor: `coupled` with a ridge of 1 on every weight."""
+    from sklearn.linear_model import PoissonRegressor
+
+    alpha = WEAK / len(data.spikes)
+    return fit_estimator(
+        PoissonRegressor(alpha=alpha, solver=solver, tol=tolerance, max_iter=1000), data
+    )
+
+
+@population.method(requires=["glum"])
+def glum_glm(
+    data: Recording,
+    rng: np.random.Generator,
+    *,
+    l1: Positive | None = None,
+    tolerance: Positive = 1e-5,
+) -> Network:
+    """glum's regressor: `coupled` with a ridge of 1 on every weight, and `l1` between cells."""
+    from glum import GeneralizedLinearRegressor
+
+    features = Features.of(data)
+
+    def regressor(cell: int) -> Any:
+        strengths = np.zeros(features.likelihood.design.columns, np.float32)
+        strengths[features.coupling_columns(cell)] = l1 or 0.0
+        share = 0.5 if l1 else 0.0
+        return GeneralizedLinearRegressor(
+            family="poisson",
+            alpha=WEAK / len(data.spikes) / (1 - share),
+            l1_ratio=share,
+            P1=strengths[1:] / WEAK if l1 else "identity",
+            gradient_tol=tolerance,
+        )
+
+    return _each_cell(features, regressor, order="F")
+
+
+@population.method(requires=["nemos"])
+def nemos_glm(data: Recording, rng: np.random.Generator, *, tolerance: Positive = 1e-5) -> Network:
+    """NeMoS's PopulationGLM: `coupled` with a ridge of 1 on every weight. Its time includes JAX's."""
+    import nemos
+
+    features = Features.of(data)
+    likelihood = features.likelihood
+    weights, firing = likelihood.constant(), likelihood.spikes > 0
+    if firing.any():
+        model = nemos.glm.PopulationGLM(
+            regularizer="Ridge",
+            regularizer_strength=WEAK / len(data.spikes),
+            solver_name="LBFGS",
+            solver_kwargs={"tol": tolerance, "maxiter": 1000},
+        ).fit(_matrix(features), likelihood.counts[:, firing])
+        weights[firing] = np.vstack([model.intercept_, model.coef_]).T
+    return features.network(weights)
+
+
+def _each_cell(features: Features, regressor: Any, order: Literal["C", "F"] = "C") -> Network:
+    likelihood, matrix = features.likelihood, np.asarray(_matrix(features), order=order)
+    weights = likelihood.constant()
+    for cell in np.flatnonzero(likelihood.spikes):
+        fitted = regressor(cell).fit(matrix, likelihood.counts[:, cell].copy())
+        weights[cell] = np.r_[fitted.intercept_, fitted.coef_]
+    return features.network(weights)
+
+
+def _matrix(features: Features) -> Floats:
+    design = features.likelihood.design
+    return np.hstack([np.repeat(design.slow[:, 1:], design.repeat, axis=0), design.fast])

@@ -1,0 +1,53 @@
+"""What a fitted network predicts, worked out once for the metrics and the picture."""
+
+import warnings
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import scipy
+
+from planted_spikes.arrays import Floats, Integers
+from planted_spikes.encoding.statistics import Statistics, simulate_statistics
+from planted_spikes.encoding.task import Truth
+from planted_spikes.networks.model import Network, spike_drive
+from planted_spikes.networks.recording import Recording
+from planted_spikes.networks.sampling import RunawayError, respond
+
+_DRAWS = 24
+
+
+def gain_per_spike(log_counts: Floats, spikes: Integers) -> float | None:
+    """The log likelihood in bits per spike, over that of each cell's own mean rate."""
+    if not spikes.any():
+        return None
+    totals = spikes.sum(axis=0)
+    steady = np.sum(scipy.special.xlogy(totals, totals / len(spikes)) - totals)
+    return float(
+        (np.sum(spikes * log_counts - np.exp(log_counts)) - steady) / totals.sum() / np.log(2)
+    )
+
+
+@lru_cache(maxsize=1)
+def free_run(network: Network, truth: Truth) -> Statistics | None:
+    """The network's own statistics under the probe stimulus, or None if it runs away."""
+    try:
+        return simulate_statistics(network, truth.probe, np.random.default_rng(truth.seed))
+    except RunawayError as error:
+        warnings.warn(f"simulations of the fit are not scored: {error}", stacklevel=2)
+        return None
+
+
+def given_the_others(network: Network, trial: Recording, rng: np.random.Generator) -> Floats:
+    """Each cell's mean count (bins, cells) over draws of its train, the others' held as recorded."""
+    drive = network.stimulus_drive(trial.stimulus) + spike_drive(
+        network.between_cells, trial.spikes
+    )
+    if network.common is not None:
+        whole = drive + spike_drive(network.post_spike, trial.spikes)
+        for cell, others in enumerate(~np.eye(drive.shape[1], dtype=bool)):
+            drive[:, cell] += network.common_drive(whole, trial.spikes, others)[:, cell]
+    alone = replace(network, coupling=network.post_spike, common=None)
+    draws = _DRAWS if alone.coupling.any() else 1
+    mean: Floats = sum(respond(alone, drive[None], rng)[1][0] for _ in range(draws)) / draws
+    return mean

@@ -1,0 +1,95 @@
+"""Planted mosaics, and a user's own recording."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+import planted
+from planted_spikes.arrays import Fraction, Natural, NonNegative, Positive
+from planted_spikes.encoding.statistics import Statistics, correlations, simulate_statistics
+from planted_spikes.encoding.task import Truth, population
+from planted_spikes.networks.model import CommonInput, Network
+from planted_spikes.networks.noise import record, white_noise
+from planted_spikes.networks.recording import Recording, read_recording
+from planted_spikes.networks.retina import BIN_SECONDS, retina, softplus
+
+_PROBE_SECONDS = 4.0
+
+
+@population.simulator
+def mosaic(
+    rng: np.random.Generator,
+    *,
+    cells: Literal[8, 27] = 8,
+    duration: Positive = 10.0,
+    held_out: Positive = 30.0,
+    rate: Positive = 25.0,
+    contrast: Positive = 0.8,
+    coupling: NonNegative = 1.0,
+    link: Literal["exponential", "softplus"] = "exponential",
+) -> planted.Problem[Recording, Truth]:
+    """ON and OFF cells, coupled to their neighbours, that watch white noise for `duration` s."""
+    network = retina(rng, cells, rate=rate, contrast=contrast, coupling=coupling)
+    if link == "softplus":
+        network = replace(network, link=softplus(network.baselines))
+    return _problem(network, duration, held_out, rng)
+
+
+@population.simulator
+def common_input(
+    rng: np.random.Generator,
+    *,
+    cells: Literal[8, 27] = 8,
+    duration: Positive = 10.0,
+    held_out: Positive = 30.0,
+    coupling: NonNegative = 0.5,
+    strength: NonNegative = 0.6,
+    timescale: Positive = 0.02,
+) -> planted.Problem[Recording, Truth]:
+    """The mosaic with a hidden input to all cells, of deviation `strength` and `timescale` s."""
+    network = retina(rng, cells, rate=20.0, coupling=coupling)
+    loadings = strength * rng.uniform(0.8, 1.2, (cells, 1))
+    common = CommonInput(loadings, np.exp([-BIN_SECONDS / timescale]))
+    return _problem(replace(network, common=common), duration, held_out, rng)
+
+
+@population.simulator
+def recording(
+    rng: np.random.Generator,
+    *,
+    stimulus: Path,
+    frame_seconds: Positive,
+    counts: Path | None = None,
+    times: Path | None = None,
+    bins_per_frame: Natural = 4,
+    blocks: Natural = 5,
+    held_out: Fraction = 0.2,
+    lags: Natural = 12,
+    memory: Natural = 40,
+    stimulus_bumps: Natural = 6,
+    history_bumps: Natural = 5,
+) -> planted.Problem[Recording, Truth]:
+    """Your own stimulus with spike counts or times, scored on the end of each block."""
+    whole = replace(
+        read_recording(stimulus, counts, times, frame_seconds, bins_per_frame),
+        lags=lags,
+        memory=memory,
+        stimulus_bumps=stimulus_bumps,
+        history_bumps=history_bumps,
+    )
+    training, test = whole.split_block(blocks, held_out)
+    statistics = Statistics(*correlations(test.spikes[None]))
+    truth = Truth(training, test, test.stimulus, statistics, int(rng.integers(2**32)))
+    return planted.Problem(training, truth, unit="a block of the recording")
+
+
+def _problem(
+    network: Network, duration: float, held_out: float, rng: np.random.Generator
+) -> planted.Problem[Recording, Truth]:
+    # Training comes last, so that a sweep of its duration keeps the same test.
+    test, probe = record(network, held_out, rng), white_noise(network, _PROBE_SECONDS, rng)
+    statistics, seed = simulate_statistics(network, probe, rng), int(rng.integers(2**32))
+    training = record(network, duration, rng)
+    return planted.Problem(training, Truth(training, test, probe, statistics, seed, network))

@@ -1,0 +1,1 @@
+"""Penalised Poisson regression of many cells on one design."""

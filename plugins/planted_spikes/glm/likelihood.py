@@ -1,0 +1,106 @@
+"""The Poisson loss of many cells on one design, with its derivatives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from planted_spikes.arrays import Floats, Integers
+from planted_spikes.glm.design import Design
+from planted_spikes.glm.link import Link
+
+# A stretch of the design of this many numbers stays in the cache from one product to the next.
+_STRETCH = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    """loss = Σₜ λₜ − yₜ log λₜ for each cell, where log λ = link(Xw + offset).
+
+    `counts` and `offset` are (bins, cells), in single precision.
+    """
+
+    design: Design
+    counts: Floats
+    offset: Floats | None = None
+    link: Link | None = None
+
+    def between(self, start: int, stop: int) -> Likelihood:
+        """The likelihood of these frames alone."""
+        design, bins = self.design.between(start, stop)
+        offset = None if self.offset is None else self.offset[bins]
+        return Likelihood(design, self.counts[bins], offset, self.link)
+
+    def under(self, *, offset: Floats | None = None, link: Link | None = None) -> Likelihood:
+        """The same counts under another offset or link, without computing their Hessians again."""
+        other = Likelihood(self.design, self.counts, offset, link)
+        vars(other).update(spikes=self.spikes, rough_hessians=self.rough_hessians)
+        return other
+
+    @cached_property
+    def spikes(self) -> Floats:
+        """Each cell's total count."""
+        totals: Floats = self.counts.sum(axis=0, dtype=np.float64)
+        return totals
+
+    def constant(self) -> Floats:
+        """The weights (cells, columns) of a steady rate. A silent cell is given half a spike."""
+        weights = np.zeros((len(self.spikes), self.design.columns))
+        weights[:, 0] = np.log(np.where(self.spikes > 0, self.spikes, 0.5) / len(self.counts))
+        return weights
+
+    def evaluate(self, weights: Floats, cells: Integers) -> tuple[Floats, Floats]:
+        """The losses and gradients of `cells` at their weights. An overflow is an infinite loss."""
+        loss, gradient = np.zeros(len(cells)), np.zeros(weights.shape[::-1])
+        columns = np.ascontiguousarray(weights.T, np.float32)
+        everyone = len(cells) == self.counts.shape[1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            for part in self._stretches():
+                counts = part.counts if everyone else part.counts.take(cells, axis=1)
+                log_rate, slope = part._log_rate(columns, cells)
+                rate = np.exp(log_rate)
+                loss += np.ones(len(rate), np.float32) @ (rate - counts * log_rate)
+                gradient += part.design.project((rate - counts) * slope)
+        return np.where(np.isfinite(loss + gradient.sum(axis=0)), loss, np.inf), gradient.T
+
+    def hessian(self, weights: Floats, cell: int) -> Floats:
+        """One cell's Fisher information at its weights."""
+        total = np.zeros((len(weights), len(weights)))
+        for part in self._stretches():
+            log_rate, slope = part._log_rate(weights[:, None], np.array([cell]))
+            total += part.design.gram((np.exp(log_rate) * slope**2)[:, 0])
+        return total
+
+    @cached_property
+    def rough_hessians(self) -> list[Floats]:
+        """Each cell's Hessian near its optimum, known before any fit.
+
+        There λₜ is the mean of yₜ, so Σₜ λₜxₜxₜᵀ is close to Σₜ yₜxₜxₜᵀ, which needs only the bins
+        with spikes. It is shrunk towards a steady cell's Hessian, the more the fewer spikes.
+        """
+        steady = sum(
+            part.design.gram(np.full(len(part.counts), 1 / len(self.counts), np.float32))
+            for part in self._stretches()
+        )
+        hessians = []
+        for counts, spikes in zip(np.ascontiguousarray(self.counts.T), self.spikes, strict=True):
+            bins = np.flatnonzero(counts > 0)
+            rows = self.design.rows(bins)
+            rows *= np.sqrt(counts[bins, None])
+            share = max(0.03, self.design.columns / (self.design.columns + len(bins)))
+            hessians.append((1 - share) * (rows.T @ rows) + float(share * spikes) * steady)
+        return hessians
+
+    def _log_rate(self, weights: Floats, cells: Integers) -> tuple[Floats, Floats | float]:
+        drive = self.design.times(weights)
+        if self.offset is not None:
+            drive += self.offset.take(cells, axis=1)
+        return (drive, 1.0) if self.link is None else self.link.of(cells)(drive)
+
+    def _stretches(self) -> Iterator[Likelihood]:
+        frames = max(256, _STRETCH // (self.design.columns * self.design.repeat))
+        for start in range(0, len(self.design.slow), frames):
+            yield self.between(start, start + frames)

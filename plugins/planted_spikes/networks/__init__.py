@@ -1,0 +1,1 @@
+"""Networks of coupled cells: the model, the planted mosaic, and their spikes."""
