@@ -3,7 +3,7 @@
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ _ARRAYS = ("images", "planted", "x", "y", "estimated")
 
 @dataclass(frozen=True)
 class Picture:
-    """One method's panels in one condition, or the reason why it has none."""
+    """One method's panels in one condition, and the reason for any that it lacks."""
 
     condition: str = ""
     method: str = ""
@@ -40,13 +40,22 @@ def pack(pictures: Sequence[Picture]) -> bytes:
                 value = arrays.setdefault((array.shape, array.tobytes()), len(arrays))
                 if value == len(stored):
                     stored.append(array)
-            entry[name] = value
+            entry[name] = value.item() if isinstance(value, np.generic) else value
+        json.dumps(entry)
         return entry
 
+    def sound(picture: Picture) -> dict[str, Any]:
+        """A panel that cannot be stored costs only itself."""
+        panels, errors = [], [picture.error]
+        for number, panel in enumerate(picture.panels, start=1):
+            try:
+                panels.append(plain(panel))
+            except (TypeError, ValueError) as error:
+                errors.append(f"panel {number}: {error}")
+        return vars(picture) | {"panels": panels, "error": "; ".join(filter(None, errors))}
+
     stored: list[Any] = []
-    index = [
-        vars(replace(each, panels=())) | {"panels": [*map(plain, each.panels)]} for each in pictures
-    ]
+    index = [sound(each) for each in pictures]
     buffer = io.BytesIO()
     np.savez(buffer, *stored, index=np.frombuffer(json.dumps(index).encode(), np.uint8))
     return zstandard.compress(buffer.getvalue())

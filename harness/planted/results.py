@@ -52,6 +52,11 @@ class ScenarioRun:
     def __repr__(self) -> str:
         return f"<{self.scenario.name}: {len(self.results)} trials, {len(self.claims)} claims>"
 
+    def _repr_html_(self) -> str:
+        from planted.reporting import display
+
+        return display(self)
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -87,6 +92,11 @@ class Run:
         if name not in named:
             raise KeyError(unknown("scenario", name, named))
         return named[name]
+
+    def _repr_html_(self) -> str:
+        from planted.reporting import display, overview
+
+        return display(self.scenarios[0]) if len(self.scenarios) == 1 else overview(self)
 
     def _joined(self, table: str) -> pd.DataFrame:
         frames = [getattr(each, table).assign(scenario=each.scenario.name) for each in self]

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from planted.errors import InputError
 from planted.folder import format as stored
 from planted.folder.swap import check_writable, replacing, write_whole
 from planted.results import Run, ScenarioRun
@@ -23,16 +24,28 @@ def write_index(out: Path) -> None:
 
 
 def report(folder: str | Path) -> Run:
-    """Draw the reports of a saved run again. It needs none of the run's plugins."""
+    """Draw the reports of a saved run again. It needs none of the run's plugins.
+
+    A scenario that cannot be read raises `InputError`, after all the others are drawn.
+    """
     folder = Path(folder)
-    run, folders = stored.load(folder), stored.scenario_folders(folder)
-    whole = folders != [folder]
-    check_writable(folders[0].parent, [each.name for each in folders], index=whole)
-    for scenario, each in zip(run, folders, strict=True):
-        _draw(scenario, each)
+    runs, damage = {}, []
+    for each in stored.scenario_folders(folder):
+        try:
+            runs[each] = stored.read(each)
+        except InputError as error:
+            damage.append(str(error))
+    if not runs:
+        return stored.load(folder)  # which says what is wrong
+    whole = folder not in runs
+    check_writable(next(iter(runs)).parent, [each.name for each in runs], index=whole)
+    for each, run in runs.items():
+        _draw(run, each)
     if whole:
         write_index(folder)
-    return run
+    if damage:
+        raise InputError("\n".join([*damage, "The other reports were drawn."]))
+    return Run(list(runs.values()))
 
 
 def _draw(run: ScenarioRun, folder: Path) -> None:

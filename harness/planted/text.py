@@ -4,10 +4,13 @@ import math
 import re
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# These turn the text around them back to front, or cannot be written to UTF-8 or XML.
+_UNFIT = re.compile(r"[\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
     """Text whose control characters are spelled out, so that they cannot steer a terminal."""
+    text = _UNFIT.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 

@@ -1,0 +1,116 @@
+"""All that a scenario's report says, ready for a template."""
+
+import re
+from dataclasses import dataclass
+
+from planted.reporting import recipe
+from planted.reporting.claims import KEY, Verdict, verdicts
+from planted.reporting.figures.comparison import compare
+from planted.reporting.figures.gallery import gallery
+from planted.reporting.figures.layout import choose_layout
+from planted.reporting.figures.plot import settings
+from planted.reporting.figures.svg import Figure
+from planted.reporting.figures.tradeoff import tradeoff
+from planted.reporting.markup import file_names
+from planted.reporting.scores import by_importance, leading
+from planted.reporting.selection import sentences
+from planted.reporting.tables import Table, tabulate
+from planted.reporting.troubles import Trouble, troubles
+from planted.reporting.winners import outcome, winners
+from planted.results import ScenarioRun
+from planted.scenario.resolved import Metric
+from planted.text import counted
+
+# A plot takes time and room. The featured metrics share this many, and the others as many again.
+PLOTS = 36
+MAX_PLOTS_OF_A_METRIC = 12
+
+
+@dataclass(frozen=True)
+class Section:
+    """One metric. It is `featured` if it leads the report or a claim is about it."""
+
+    name: str
+    metric: Metric
+    featured: bool
+    figure: Figure | None
+    tables: list[Table]
+    key: str
+
+    @property
+    def description(self) -> str:
+        """What the metric measures, and which way is better."""
+        better = self.metric.better
+        return sentences(self.metric.description, f"{better.title()} is better." if better else "")
+
+
+@dataclass(frozen=True)
+class Report:
+    """The parts, in the order in which they are read. `files` names each figure."""
+
+    description: list[str]
+    size: str
+    verdicts: list[Verdict]
+    verdicts_key: str
+    outcome: str
+    winners: Table | None
+    winners_key: str
+    sections: list[Section]
+    tradeoff: Figure | None
+    pictures: list[Figure]
+    troubles: list[Trouble]
+    command: str
+    facts: list[tuple[str, str]]
+    design: list[Table]
+    files: dict[Figure, str]
+
+
+@settings()
+def compose(run: ScenarioRun) -> Report:
+    """Work out every sentence, table and figure."""
+    scores, layout = by_importance(run), choose_layout(run.scenario)
+    lead = leading(scores)
+    names = {lead.metric.name, *(each.claim.metric for each in run.scenario.claims)}
+    featured = [each.metric.name in names for each in scores]
+    sections = []
+    stems = file_names([each.metric.name for each in scores])
+    for stem, each, is_featured in zip(stems, scores, featured, strict=True):
+        limit = min(PLOTS // featured.count(is_featured), MAX_PLOTS_OF_A_METRIC)
+        figure = compare(each, layout, limit)
+        sections.append(Section(stem, each.metric, is_featured, figure, *tabulate(each)))
+
+    times = next((each for each in scores if each.metric.name == "seconds"), None)
+    accuracy = leading([each for each in scores if not each.metric.timing] or scores)
+    front = tradeoff(accuracy, times, layout.styles) if times else None
+    pictures, undrawn = gallery(run, layout.styles)
+    figures = [each for each in (*(s.figure for s in sections), front, *pictures) if each]
+    files = dict(zip(figures, file_names([each.title for each in figures]), strict=True))
+    return Report(
+        [each for each in re.split(r"\n\s*\n", run.scenario.description) if each],
+        _size(run),
+        verdicts(run.claims),
+        KEY,
+        outcome(lead),
+        *winners(lead),
+        sections,
+        front,
+        pictures,
+        troubles(run, undrawn),
+        run.provenance.command,
+        recipe.facts(run),
+        recipe.design(run),
+        files,
+    )
+
+
+def _size(run: ScenarioRun) -> str:
+    scenario = run.scenario
+    references = sum(each.is_reference for each in scenario.methods)
+    who = counted(len(scenario.methods) - references, "method")
+    who += f" and {counted(references, 'reference')}" * (references > 0)
+    units = [unit for unit in run.results["replicate_unit"].unique() if unit]
+    return sentences(
+        f"{who} on {counted(len(scenario.conditions), 'condition')}, with "
+        f"{counted(scenario.replicates, 'replicate')}: {counted(scenario.trials, 'trial')}.",
+        f"A replicate is {' or '.join(units[:4])}." * bool(units),
+    )

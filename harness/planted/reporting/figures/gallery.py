@@ -1,0 +1,55 @@
+"""The task's own pictures: a figure for each title that its panels have."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from planted.packing import Picture
+from planted.pictures import Curves, Images
+from planted.reporting.figures.comparison import MAX_LINES
+from planted.reporting.figures.images import draw_images
+from planted.reporting.figures.palette import Style
+from planted.reporting.figures.panels import Entry, checked
+from planted.reporting.figures.svg import Figure
+from planted.reporting.figures.traces import draw_curves, draw_points
+from planted.reporting.selection import sentences, shown_of, spread
+from planted.results import ScenarioRun
+
+MAX_TITLES = 12
+
+
+def gallery(run: ScenarioRun, styles: Sequence[Style]) -> tuple[list[Figure], list[Picture]]:
+    """The figures, and the pictures in which something could not be drawn."""
+    groups, undrawn = _grouped(run)
+    figures = []
+    for (kind, title), entries in groups.items():
+        methods = sorted({each.method for each in entries})
+        shown = spread(methods, MAX_LINES)
+        entries = [each for each in entries if each.method in shown]
+        if kind is Images:
+            figure = draw_images(title, entries, len(groups))
+        elif kind is Curves:
+            figure = draw_curves(title, entries, styles, len(groups))
+        else:
+            figure = draw_points(title, entries, styles)
+        caption = sentences(figure.caption, shown_of(len(shown), len(methods), "methods"))
+        figures.append(replace(figure, caption=caption))
+    return figures, undrawn
+
+
+def _grouped(run: ScenarioRun) -> tuple[dict[tuple[type, str], list[Entry[Any]]], list[Picture]]:
+    methods = {each.label: (m, each) for m, each in enumerate(run.scenario.methods)}
+    groups: dict[tuple[type, str], list[Entry[Any]]] = {}
+    undrawn = [each for each in run.pictures if each.error]
+    for picture in run.pictures:
+        m, method = methods[picture.method]
+        label = method.label + " (reference)" * method.is_reference
+        for panel in picture.panels:
+            try:
+                entry = Entry(picture.condition, m, label, checked(panel))
+                if (key := (type(panel), panel.title)) not in groups and len(groups) == MAX_TITLES:
+                    raise ValueError(f"a report shows {MAX_TITLES} titles at most")
+                groups.setdefault(key, []).append(entry)
+            except ValueError as error:
+                undrawn.append(replace(picture, error=f"the panel '{panel.title}': {error}"))
+    return groups, undrawn

@@ -1,0 +1,70 @@
+"""The whole run at a glance."""
+
+import base64
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from planted.folder.format import scenario_folders
+from planted.folder.swap import INDEX_MARK
+from planted.reporting import glance
+from planted.reporting.claims import tally
+from planted.reporting.markup import file_names, render
+from planted.reporting.scores import by_importance, leading
+from planted.reporting.selection import sentences
+from planted.reporting.winners import outcome
+from planted.results import Run
+from planted.text import counted
+
+# With more scenarios than this, each shows no figure and folds its claims away.
+FEW = 8
+
+
+def index_page(out: Path) -> str:
+    """The page that shows every scenario in a run's folder."""
+    read = {folder.name: glance.of_folder(folder) for folder in scenario_folders(out)}
+    glances = [each for each in read.values() if each]
+    damaged = [name for name, each in read.items() if each is None]
+    reports = [each.name for each in glances if (out / each.name / "report.html").is_file()]
+    links = {name: f"{quote(name, errors='surrogateescape')}/report.html" for name in reports}
+    figures = {}
+    for each in glances if len(glances) <= FEW else ():
+        file = out / each.name / "figures" / f"{file_names([each.figure])[0]}.svg"
+        if each.figure and file.is_file():
+            figures[each.name] = base64.b64encode(file.read_bytes()).decode()
+    body = _body(glances, damaged, links, figures)
+    return render("page.html", title="Results", mark=Markup(INDEX_MARK), body=Markup(body))
+
+
+def overview(run: Run) -> str:
+    """The same as HTML for a notebook."""
+    glances = [glance.of_run(each, outcome(leading(by_importance(each)))) for each in run]
+    return _body(glances, [], None, {})
+
+
+def _body(
+    glances: list[glance.Glance],
+    damaged: list[str],
+    links: dict[str, str] | None,
+    figures: dict[str, str],
+) -> str:
+    trials, failed = sum(each.trials for each in glances), sum(each.failed for each in glances)
+    interrupted = sum(each.trials < each.planned for each in glances)
+    status = sentences(
+        f"{counted(len(glances), 'scenario')}.",
+        f"{interrupted:,} interrupted." * (interrupted > 0),
+        f"{len(damaged):,} more cannot be read." * bool(damaged),
+        tally([verdict for each in glances for verdict in each.verdicts]),
+        f"{counted(trials, 'trial')}, {failed:,} failed.",
+    )
+    return render(
+        "index.html",
+        glances=sorted(glances, key=lambda each: each.ok),
+        ok=all(each.ok for each in glances) and not damaged,
+        few=len(glances) <= FEW,
+        status=status,
+        damaged=damaged,
+        links=links,
+        figures=figures,
+    )

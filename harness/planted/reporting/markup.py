@@ -1,0 +1,104 @@
+"""Templates, in which every value is escaped for the language of its file."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from planted.text import printable
+
+# An underscore inside a word is no emphasis, and the last three would start a block.
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]|~$#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[>+=]|^-(?!\.?\d)"
+)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_LATEX = {
+    **{char: f"\\{char}" for char in "#$%&_{}"},
+    **{char: f"{{{char}}}" for char in "[]*"},  # the \\ that ends a row would take them
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "†": r"\dag{}",
+    "–": "--",
+    **{
+        char: f"${code}$"
+        for char, code in {
+            **{"±": r"\pm", "×": r"\times", "−": "-", "≤": r"\leq", "≥": r"\geq"},
+            **{"≈": r"\approx", "≠": r"\neq", "∞": r"\infty", "√": r"\surd"},
+            **{"↓": r"\downarrow", "↑": r"\uparrow", "→": r"\rightarrow"},
+        }.items()
+    },
+    **{
+        char: f"$\\{name.title() if char.isupper() else name}$"
+        for char in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
+        for name in [unicodedata.name(char).split()[-1].lower().replace("lamda", "lambda")]
+    },
+}
+
+
+def markdown(text: str) -> str:
+    """Text that reads the same in a paragraph, a heading or a table cell."""
+    text = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", _one_line(text)))
+    return text.replace("&", "&amp;").replace("<", "&lt;")
+
+
+def latex(text: str) -> str:
+    """Text that LaTeX prints and does not obey."""
+    escaped = re.sub(r"-(?=-)", "-\0", _one_line(text))
+    escaped = "".join(_LATEX.get(char, char) for char in escaped).replace("\0", "{}")
+    return re.sub(r"(?<![\w$-])-(?=\d)", "$-$", escaped)
+
+
+def fenced(text: str) -> Markup:
+    """A Markdown code block that no text can close."""
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return Markup(f"{fence}\n{printable(text)}\n{fence}")
+
+
+def file_names(titles: list[str]) -> list[str]:
+    """A short, distinct name for each title, safe on any file system and in a link."""
+    names: list[str] = []
+    for title in titles:
+        plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+        stem = re.sub(r"[^a-z0-9_]+", "-", plain.lower())[:48].strip("-") or "untitled"
+        stem += "-" * bool(re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", stem))  # Windows' own
+        options = [stem, *(f"{stem}-{n + 2}" for n in range(len(names)))]
+        names.append(next(each for each in options if each not in names))
+    return names
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill a template. Its suffix gives its language."""
+    return _environment(template.rpartition(".")[2]).get_template(template).render(values)
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+@cache
+def _environment(language: str) -> jinja2.Environment:
+    escapes: dict[str, Callable[[str], str]] = {"html": printable, "md": markdown, "tex": latex}
+
+    def finalize(value: Any) -> Any:
+        return value if isinstance(value, Markup) else escapes[language](str(value))
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("planted.reporting"),
+        autoescape=language == "html",
+        finalize=finalize,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["fenced"] = fenced
+    return environment

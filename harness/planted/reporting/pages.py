@@ -1,0 +1,45 @@
+"""A scenario's report as files, and in a notebook."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from planted.folder.swap import INDEX_MARK
+from planted.reporting import glance
+from planted.reporting.markup import render
+from planted.results import ScenarioRun
+
+if TYPE_CHECKING:
+    from planted.reporting.content import Report
+
+
+def write_report(run: ScenarioRun, folder: Path) -> None:
+    """Add one scenario's pages, figures and tables to `folder`."""
+    report = _compose(run)
+    lead = next((each.figure for each in report.sections if each.featured and each.figure), None)
+    brief = glance.of_run(run, report.outcome, report.files[lead] if lead else "")
+    files = {f"figures/{name}.svg": figure.file() for figure, name in report.files.items()}
+    for section in report.sections:
+        for suffix in ("md", "tex"):
+            files[f"tables/{section.name}.{suffix}"] = render(f"table.{suffix}", section=section)
+    body = Markup(render("report.html", report=report, brief=brief, files=files))
+    title, mark = run.scenario.title, Markup(INDEX_MARK)
+    files["report.html"] = render("page.html", title=title, mark=mark, body=body)
+    files["report.md"] = render("report.md", report=report, brief=brief)
+    files[glance.DIGEST] = brief.digest()
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def display(run: ScenarioRun) -> str:
+    """The report as HTML that sits inside another page, and refers to no file."""
+    report = _compose(run)
+    return render("report.html", report=report, brief=glance.of_run(run, report.outcome), files={})
+
+
+def _compose(run: ScenarioRun) -> "Report":
+    from planted.reporting.content import compose  # the index does without matplotlib
+
+    return compose(run)

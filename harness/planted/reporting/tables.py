@@ -1,0 +1,128 @@
+"""A metric's table, laid out once for HTML, Markdown and LaTeX."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from planted.reporting.scores import Scores
+from planted.reporting.selection import sentences, shown_of, spread
+from planted.statistics.verdicts import MIN_REPLICATES
+from planted.text import counted, plus_minus
+
+MAX_CELLS, MAX_METHODS = 1200, 100
+WIDTH = 112  # characters that fit across a printed page
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`marks` are raised after the text, and `note` follows in small print."""
+
+    text: str
+    kind: Literal["", "best", "tied", "reference", "failed"] = ""
+    marks: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under a head. The first cell of each names it."""
+
+    head: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    numeric: bool = False
+
+    @classmethod
+    def of(cls, head: Sequence[str], rows: Sequence[Sequence[str]]) -> "Table":
+        """A table of plain texts, without the columns that are empty."""
+        used = [i for i in range(len(head)) if any(row[i] for row in rows)]
+        return cls([Cell(head[i]) for i in used], [[Cell(row[i]) for i in used] for row in rows])
+
+
+def tabulate(scores: Scores) -> tuple[list[Table], str]:
+    """Methods against conditions, in as many parts as fit a page, and the key to their marks."""
+    scenario = scores.scenario
+    methods = spread(range(len(scenario.methods)), MAX_METHODS)
+    conditions = spread(range(len(scenario.conditions)), MAX_CELLS // len(methods))
+    best = np.flatnonzero(scores.ranking.best[conditions].any(axis=0)).tolist()
+    methods = sorted({*methods, *spread(best, len(conditions))})
+    methods.sort(key=lambda m: scenario.methods[m].is_reference)
+
+    rows = [[Cell("method"), *(Cell(scenario.conditions[c].label) for c in conditions)]]
+    for m in methods:
+        method = scenario.methods[m]
+        name = Cell(method.label)
+        if method.is_reference:
+            name = Cell(method.label, "reference", note="reference")
+        rows.append([name, *(_cell(scores, c, m) for c in conditions)])
+    if len(conditions) > max(len(methods), 5):
+        rows[0][0] = Cell("condition")
+        rows = [list(column) for column in zip(*rows, strict=True)]
+
+    hidden = scores.failed.sum() - scores.failed[np.ix_(conditions, methods)].sum()
+    omitted = sentences(
+        shown_of(len(conditions), len(scenario.conditions), "conditions"),
+        shown_of(len(methods), len(scenario.methods), "methods"),
+        f"The others have {counted(hidden, 'failed trial')}." if hidden else "",
+    )
+    rest = "planted.load(folder).summary has them all." if omitted else ""
+    cells = [cell for row in rows[1:] for cell in row[1:]]
+    return _parts(rows), sentences(_key(scores, cells), omitted, rest)
+
+
+def score_text(scores: Scores, condition: int, method: int) -> str:
+    """`mean ± half-width`."""
+    mean = float(scores.mean[condition, method])
+    return plus_minus(mean, float(scores.high[condition, method]) - mean)
+
+
+def _cell(scores: Scores, c: int, m: int) -> Cell:
+    note, ranking = scores.shortfall(c, m), scores.ranking
+    if 0 < scores.count[c, m] < scores.scored[c, m]:
+        note = ", ".join(filter(None, [note, f"{scores.count[c, m]:,} distinct"]))
+    marks = "†" * int(ranking.tied[c, m]) + "c" * bool(scores.cached[c, m])
+    marks += "b" * bool(scores.busy[c, m])
+    text = score_text(scores, c, m) if scores.scored[c, m] or not note else ""
+    if scores.failed[c, m]:
+        return Cell(text, "failed", marks, note)
+    if scores.scenario.methods[m].is_reference:
+        return Cell(text, "reference", marks, note)
+    kind: Literal["", "tied"] = "tied" if ranking.tied[c, m] else ""
+    return Cell(text, "best" if ranking.best[c, m] else kind, marks, note)
+
+
+def _key(scores: Scores, cells: Sequence[Cell]) -> str:
+    marks = "".join(cell.marks for cell in cells)
+    entered = [not each.is_reference for each in scores.scenario.methods]
+    scored = (scores.scored > 0) & entered & (scores.metric.better is not None)
+    keys = {
+        "Mean ± half-width of its 95% interval.": (scores.count > 1).any(),
+        "One replicate gives no interval.": (scores.count == 1).any(),
+        "Bold: the best mean.": any(cell.kind == "best" for cell in cells),
+        "†: not distinguished from it by a paired test.": "†" in marks,
+        "c: includes times from the cache.": "c" in marks,
+        "b: includes times from a busy machine.": "b" in marks,
+        "A method that failed, or lacks a replicate that a rival has, is not ranked.": (
+            scored & ~scores.ranking.ranked
+        ).any(),
+        f"Ranking needs {MIN_REPLICATES} replicates with different data.": (
+            scored & scores.ranking.ranked & (scores.count < MIN_REPLICATES)
+        ).any(),
+        "Replicates of the same data count once.": (scores.count < scores.scored).any(),
+        "–: the metric does not apply.": any(cell.text == "–" for cell in cells),
+    }
+    return sentences(*(key for key, applies in keys.items() if applies))
+
+
+def _parts(rows: Sequence[Sequence[Cell]]) -> list[Table]:
+    """Split a wide table into parts of about equal width, which each repeat its first column."""
+    first, *widths = (
+        max(len(cell.text) + len(cell.marks) + len(cell.note) + 3 for cell in column)
+        for column in zip(*rows, strict=True)
+    )
+    count = min(math.ceil(sum(widths) / max(WIDTH - first, WIDTH / 2)), len(widths))
+    parts = np.array_split(np.arange(len(widths)) + 1, count)
+    split = ([[row[0], *(row[i] for i in part)] for row in rows] for part in parts)
+    return [Table(head, body, numeric=True) for head, *body in split]

@@ -1,0 +1,77 @@
+"""Who wins, and by how much."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planted.reporting.scores import Scores
+from planted.reporting.selection import listed, sentences, shown_of, spread
+from planted.reporting.tables import Table, score_text
+from planted.statistics.verdicts import MIN_REPLICATES
+from planted.text import counted, interval
+
+MAX_ROWS = 24
+
+
+def outcome(scores: Scores) -> str:
+    """The winners in a sentence. A method wins a condition if every ranked rival is behind it."""
+    ranking, methods, total = scores.ranking, scores.scenario.methods, len(scores.mean)
+    if not scores.scored.any():
+        return "No trial has a score."
+    contested = ranking.best.any(axis=1)
+    if not contested.any():
+        return (
+            "No method is ranked. That takes a metric with a better direction, and two methods "
+            f"that each finish at least {MIN_REPLICATES} replicates with different data."
+        )
+    clear = (ranking.best | ranking.tied).sum(axis=1) == 1
+    wins = Counter(methods[m].label for m in ranking.best[clear].argmax(axis=1)).most_common()
+    name = scores.metric.name
+    if not wins:
+        return f"On {name}, no method is distinguished from all of its rivals."
+    if wins[0][1] == total:
+        where = f" in all {total:,} conditions" if total > 2 else " in both conditions"
+        won = f"On {name}, {wins[0][0]} wins{where * (total > 1)}."
+    else:
+        shares = [f"{label} in {count:,}" for label, count in wins]
+        shares[0] = f"{wins[0][0]} wins in {wins[0][1]:,} of {total:,} conditions"
+        won = f"On {name}, {listed(shares, 4)}."
+    open_count = total - int(clear.sum())
+    rest = f"There is no clear winner in {counted(open_count, 'condition')}." * (open_count > 0)
+    return sentences(won, rest)
+
+
+def winners(scores: Scores) -> tuple[Table | None, str]:
+    """Each condition's best, and the nearest method that is behind it. Then the table's key."""
+    scenario, ranking = scores.scenario, scores.ranking
+    contested = np.flatnonzero(ranking.best.any(axis=1)).tolist()
+    if not contested:
+        return None, ""
+    entered = np.array([not each.is_reference for each in scenario.methods])
+
+    def names(chosen: NDArray[np.bool_]) -> str:
+        return listed([scenario.methods[m].label for m in np.flatnonzero(chosen)], 4)
+
+    rows = []
+    for c in spread(contested, MAX_ROWS):
+        follower = gap = ""
+        if ranking.behind[c].any():
+            m = int(np.where(ranking.behind[c], ranking.gap[c], np.inf).argmin())
+            follower = scenario.methods[m].label
+            gap = interval(*(float(x[c, m]) for x in (ranking.gap, ranking.low, ranking.high)))
+        excluded = entered & ~ranking.ranked[c] & (scores.scored[c] + scores.failed[c] > 0)
+        best = names(ranking.best[c]), score_text(scores, c, int(ranking.best[c].argmax()))
+        label = scenario.conditions[c].label
+        rows.append([label, *best, names(ranking.tied[c]), follower, gap, names(excluded)])
+    head = ["condition", "best", scores.label, "not distinguished from it", "next"]
+    head += ["behind by a factor of" if ranking.is_ratio else "behind by", "not ranked"]
+    key = sentences(
+        "“Next” is the nearest method that a paired test tells from the best, with the 95% "
+        "interval of the gap." * bool(ranking.behind.any()),
+        "References are not ranked." * (not entered.all()),
+        "Some times come from the cache." * bool(scores.cached.any()),
+        "Some times come from a busy machine." * bool(scores.busy.any()),
+        shown_of(len(rows), len(scenario.conditions), "conditions"),
+    )
+    return Table.of(head, rows), key
