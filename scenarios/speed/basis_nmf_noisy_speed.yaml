@@ -1,0 +1,25 @@
+title: NMF beside scikit-learn's, where no exact factorisation exists
+description: >
+  Noise as strong as the signal, and 200 lines fitted at rank 20. Compression loses something here,
+  so the samples themselves must be fitted. The error is measured on held-out samples.
+task: basis
+cases:
+  noisy: {simulator: lines, params: {size: 25, count: 25, samples: 1000, snr_db: 0, held_out: 300}}
+  high rank:
+    simulator: lines
+    params: {size: 25, count: 200, active: 10, rank: 20, samples: 1000, held_out: 300}
+methods: [nmf, sklearn_nmf]
+references: []
+replicates: 10
+seed: 0
+claims:
+  - says: nmf is at least twice as fast.
+    metric: seconds
+    method: nmf
+    beats: sklearn_nmf
+    times: 2
+  - says: Its error is at most 1% larger.
+    metric: additive_error
+    method: nmf
+    beats: sklearn_nmf
+    times: 0.99

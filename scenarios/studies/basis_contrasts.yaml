@@ -1,0 +1,33 @@
+title: FastICA's contrast decides whether it finds the basis
+description: >
+  The weights |N(0, 1)| have a skewness of 1.0 but an excess kurtosis of only 0.9, too little to
+  find in 1,000 samples. Contrasts that see only the tails need the heavier ones of sparse weights.
+task: basis
+cases:
+  blobs: {simulator: blobs, params: {size: 25, grid: 5, sigma: 2.5, samples: 1000}}
+  dense lines: {simulator: lines, params: {size: 25, count: 25, samples: 1000}}
+  sparse lines: {simulator: lines, params: {size: 25, count: 25, samples: 1000, active: 10}}
+methods:
+  - {name: fastica, sweep: {contrast: [kurtosis, logcosh, gauss, skewness, adaptive]}}
+  - fastica_kurtosis
+  - infomax
+replicates: 6
+seed: 0
+claims:
+  - says: Under dense weights, skewness finds what log cosh cannot.
+    where: {case: [blobs, dense lines]}
+    metric: match
+    method: fastica[contrast=skewness]
+    beats: fastica[contrast=logcosh]
+    by: 0.3
+  - says: A contrast fitted to each source improves on skewness there.
+    where: {case: [blobs, dense lines]}
+    metric: match
+    method: fastica[contrast=adaptive]
+    beats: fastica[contrast=skewness]
+  - says: On sparse lines, parallel log cosh beats kurtosis taken one component at a time.
+    where: {case: sparse lines}
+    metric: match
+    method: fastica[contrast=logcosh]
+    beats: fastica_kurtosis
+    by: 0.03

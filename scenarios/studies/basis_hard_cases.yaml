@@ -1,0 +1,36 @@
+title: Bases that non-negativity alone does not fix
+description: >
+  Wide blobs, and lines that each stand on a constant background, have no zeros, so many
+  factorisations fit them exactly. Independence of the weights, or least volume, picks the planted
+  one. Under noise as strong as the signal the fit is unique, and neither has anything to add.
+task: basis
+cases:
+  wide blobs: {simulator: blobs, params: {size: 25, grid: 5, sigma: 5, samples: 1000}}
+  background: {simulator: lines, params: {size: 25, count: 25, samples: 1000, background: 0.1}}
+  noise: {simulator: lines, params: {size: 25, count: 25, samples: 1000, snr_db: 0}}
+methods: [sklearn_nmf, fastica, nmf, nmf_minimum_volume]
+replicates: 6
+seed: 0
+claims:
+  - says: NMF started from ICA recovers the noiseless bases.
+    where: {case: [wide blobs, background]}
+    metric: match
+    method: nmf
+    at_least: 0.98
+  - says: scikit-learn's NMF settles on another factorisation.
+    where: {case: [wide blobs, background]}
+    metric: match
+    method: nmf
+    beats: sklearn_nmf
+    by: 0.04
+  - says: Least volume is more accurate still.
+    where: {case: [wide blobs, background]}
+    metric: match
+    method: nmf_minimum_volume
+    beats: nmf
+  - says: Under noise the start makes little difference.
+    where: {case: noise}
+    metric: match
+    method: nmf
+    ties: sklearn_nmf
+    within: 0.04
