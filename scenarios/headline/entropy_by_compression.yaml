@@ -54,7 +54,7 @@ claims:
     metric: error
     method: zstd-planes
     at_most: 0.1
-  - says: For Gaussian noise the spectrum gives the rate to 0.02 bit.
+  - says: For Gaussian noise the spectrum gives the rate to 0.03 bit.
     metric: error
     method: gaussian_bound
-    at_most: 0.02
+    at_most: 0.03

@@ -100,7 +100,8 @@ def ppmd(
     from pyppmd import compress
 
     def shortest(raw: bytes) -> bytes:
-        return min((compress(raw, max_order=order, mem_size=2**28) for order in orders), key=len)
+        files: list[bytes] = [compress(raw, max_order=k, mem_size=2**28) for k in orders]
+        return min(files, key=len)
 
     return _file_rate(shortest, data, planes, baseline)
 
@@ -137,7 +138,7 @@ def byte_planes(x: Signal) -> bytes:
     median = np.partition(x, len(x) // 2)[[len(x) // 2]]
     centred = (x - median).view(f"i{x.itemsize}")  # wraps around, which loses nothing
     zigzag = (centred << 1) ^ (centred >> (8 * x.itemsize - 1))
-    return median.tobytes() + zigzag.view(np.uint8).reshape(len(x), -1).T.tobytes()
+    return b"".join(part.tobytes() for part in (median, zigzag[:, None].view(np.uint8).T))
 
 
 def _file_rate(

@@ -1,6 +1,7 @@
 """The code length of symbols that are predicted from counts in their contexts."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ def context_bits(symbols: NDArray[np.int64], alphabet: int) -> float:
         born = split(earlier, alphabet, positions, starts[open_], stops[open_], spare, children)
         parents, starts, stops = children[:, :born].copy()
         positions, spare = spare, positions
-    products = np.empty(0)
+    products: NDArray[Any] = np.empty(0)
     for parents, evidence, open_ in reversed(levels):
         evidence[open_] = np.logaddexp(evidence[open_], products)
         products = np.bincount(parents, evidence - math.log(2))

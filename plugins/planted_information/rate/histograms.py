@@ -12,7 +12,8 @@ from planted_information.rate.laws import entropy
 from planted_information.rate.signals import as_signal, ranked
 from planted_information.rate.task import Signal, entropy_rate
 
-_SAMPLES_PER_WORD = 100
+_NEGLIGIBLE = 0.005  # bits
+_SAMPLES_PER_WORD = 4
 _SPLITS = (1, 2, 4)
 _FITTED_LENGTHS = 4
 
@@ -29,23 +30,30 @@ def direct(
 
     For words of L samples, H_L(N) = H_L + a/N + b/N² is fitted to all, halves and quarters of
     the data; then H_L / L = H + c/L to the four longest lengths (Strong et al., 1998). Words
-    grow up to `longest`, while each distinct one is seen a hundred times on average.
+    grow up to `longest`, while the correction for N is negligible, or is under half of what the
+    last symbol of context gained.
     Without `extrapolate` it is the plain histogram entropy of the longest words, over L.
     """
     alphabet, symbols = ranked(as_signal(data))
     if len(symbols) < max(_SPLITS):
         raise planted.NotApplicable(f"histograms need at least {max(_SPLITS)} samples")
-    words, entropies = symbols, []
-    for length in range(1, longest + 1):
-        entropies.append(_extrapolated(words) if extrapolate else _plug_in(words))
-        distinct, words = ranked(words[:-1] * len(alphabet) + symbols[length:])
-        if len(distinct) * _SAMPLES_PER_WORD > len(words):
+    words, entropies = symbols, [0.0, _extrapolated(symbols)]  # H₀, H₁, ...
+    for length in range(1, min(longest, len(symbols) // _SAMPLES_PER_WORD)):
+        distinct, longer = ranked(words[:-1] * len(alphabet) + symbols[length:])
+        if len(distinct) * _SAMPLES_PER_WORD > len(longer):
             break
-    lengths = np.arange(1, len(entropies) + 1)[-_FITTED_LENGTHS:]
-    rates = entropies[-_FITTED_LENGTHS:] / lengths
-    planted.note(word_length=len(entropies))
-    if not extrapolate or len(rates) == 1:
-        return float(rates[-1])
+        corrected = _extrapolated(longer)
+        gain = 2 * entropies[-1] - entropies[-2] - corrected
+        if corrected - _plug_in(longer) > max(_NEGLIGIBLE, gain / 2):
+            break
+        words, entropies = longer, [*entropies, corrected]
+    lengths = np.arange(1, len(entropies))[-_FITTED_LENGTHS:]
+    rates = np.take(entropies, lengths) / lengths
+    planted.note(word_length=int(lengths[-1]))
+    if not extrapolate:
+        return _plug_in(words) / int(lengths[-1])
+    if len(rates) == 1:
+        return float(rates[0])
     return max(float(polyfit(1 / lengths, rates, 1)[0]), 0.0)
 
 

@@ -16,7 +16,7 @@ def entropy(p: ArrayLike) -> float:
 
 def gaussian_rate(spectrum: ArrayLike) -> float:
     """The mean over frequency of ½ log₂ 2πe(S + 1/12), where 1/12 is the variance of rounding."""
-    return float(np.mean(np.log2(2 * np.pi * np.e * (np.asarray(spectrum) + 1 / 12))) / 2)
+    return float(np.mean(np.log2(2 * math.pi * math.e * (np.asarray(spectrum) + 1 / 12))) / 2)
 
 
 def gaussian_surprise(k: ArrayLike, sigma: float) -> Floats:

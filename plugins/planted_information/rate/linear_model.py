@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -13,12 +12,14 @@ from planted_information.rate.mixture import Bins, Mixture, fit_mixture
 Option = TypeVar("Option")
 Result = TypeVar("Result")
 
-_PREDICTORS = ((128, math.inf), (32, 8192.0), (32, 2048.0), (32, 512.0))  # lags, memory
+_STEADY, _FADING, _FLEETING = (128, math.inf), (32, 1024.0), (20, 192.0)  # lags, memory
+_PREDICTIONS = 8  # steady or zero, blended or not, corrected or not
+_NOTICEABLE = 1e-3  # nats per sample
 _SCALE_MEMORIES = (256.0, 64.0, 24.0, 8.0)
 _STATES = (1, 2, 4, 8)
 _CELLS = (16, 128, 1024)
 _CHOICE_BITS = math.log2(
-    2 * (len(_PREDICTORS) + 1) * (len(_SCALE_MEMORIES) + 1) * len(_STATES) * (len(_CELLS) + 1)
+    _PREDICTIONS * (len(_SCALE_MEMORIES) + 1) * len(_STATES) * (len(_CELLS) + 1)
 )
 _PIECE, _FEWEST_PIECES, _MOST_PIECES = 512, 8, 64
 
@@ -34,39 +35,57 @@ def linear_bits(x: Floats, lower: Floats, upper: Floats, alphabet: int) -> float
     n = len(x)
     # A share 1 / (n + 1) of the probability is spread over all values, for outliers.
     floor, kept_bits = 1 / (n * alphabet), n * math.log2(1 + 1 / n)
-    prediction = _best_prediction(x)
+    prediction, drifts = _best_prediction(x)
     lower, upper = lower - prediction, upper - prediction
 
-    def fitted(scale: Floats) -> tuple[float, tuple[Mixture, Floats]]:
-        pilot = Bins(_pilot(lower) / _pilot(scale), _pilot(upper) / _pilot(scale), floor)
-        bits, mixture = _best_mixture(pilot, n)
-        return bits, (mixture, scale)
+    def coded(scale: Floats) -> tuple[float, tuple[Bins, Floats, Floats, float]]:
+        bins = Bins(lower / scale, upper / scale, floor)
+        mixture = _best_mixture(Bins(_pilot(bins.lower), _pilot(bins.upper), floor), n)
+        below, mass = mixture.forecast(bins)
+        return bins.bits(mass) + mixture.description, (bins, below, mass, mixture.description)
 
-    _, (mixture, scale) = _descend(_scales(x - prediction), fitted)
-    bins = Bins(lower / scale, upper / scale, floor)
-    below, mass = mixture.forecast(bins)
+    # A drifting signal has no few fixed scales for a mixture to find.
+    scales = _scales(x - prediction)[: 1 if drifts else None]
+    _, (bins, below, mass, description) = _descend(scales, coded)
 
     def corrected(cells: int) -> tuple[float, None]:
         return bins.bits(recalibrated(below, mass, cells) if cells else mass), None
 
     # Cells much finer than the bins have nothing to learn.
     bits, _ = _descend([0, *(c for c in _CELLS if c * mass.mean() < 8)], corrected)
-    return bits + kept_bits + mixture.description + _CHOICE_BITS
+    return bits + kept_bits + description + _CHOICE_BITS
 
 
-def _best_prediction(x: Floats) -> Floats:
+def _best_prediction(x: Floats) -> tuple[Floats, bool]:
+    """A causal prediction of `x`, and whether the signal's statistics drift."""
     from planted_information.rate.kernels.tracking import corrections, predictions, scales
 
-    def scored(prediction: Floats) -> tuple[float, Floats]:
+    def nats(prediction: Floats) -> float:
         errors = _pilot(x) - _pilot(prediction)
-        return _laplace_nats(errors, scales(errors, 32.0)), prediction
+        return _laplace_nats(errors, scales(errors, 32.0))
 
-    adaptive = _descend(_PREDICTORS, lambda sizes: scored(predictions(x, *sizes)), worthwhile=1e-3)
-    linear = min(adaptive, scored(np.zeros(len(x))), key=itemgetter(0))
+    steady = min(np.zeros(len(x)), predictions(x, *_STEADY), key=nats)
+    fading = predictions(x, *_FADING)
+    drifts = nats(fading) < nats(steady) - _NOTICEABLE
+    linear = _blend(x, [steady, fading, predictions(x, *_FLEETING)]) if drifts else steady
     # What is not linear in the last sample is learnt for each of up to 256 ranges of it.
     cells = ((x - x.min()) / (np.ptp(x) // 256 + 1)).astype(np.uint8)
-    bent = scored(linear[1] + corrections(x - linear[1], cells))
-    return bent[1] if bent[0] < linear[0] - 1e-3 else linear[1]
+    bent = linear + corrections(x - linear, cells)
+    return (bent if nats(bent) < nats(linear) - _NOTICEABLE else linear), drifts
+
+
+def _blend(x: Floats, rivals: list[Floats]) -> Floats:
+    """The mean of predictions, each weighted by its recent error to the power −8."""
+    from planted_information.rate.kernels.tracking import scales
+
+    total, weights = np.zeros((2, len(x)))
+    for rival in rivals:
+        weight = 1 / scales(x - rival, 48.0)
+        for _ in range(3):
+            weight *= weight
+        total += weight * rival
+        weights += weight
+    return np.asarray(total / weights)
 
 
 def _scales(errors: Floats) -> list[Floats]:
@@ -79,7 +98,7 @@ def _scales(errors: Floats) -> list[Floats]:
     return [*([scales(errors, memory)] if memory < math.inf else []), np.ones(len(errors))]
 
 
-def _best_mixture(pilot: Bins, n: int) -> tuple[float, Mixture]:
+def _best_mixture(pilot: Bins, n: int) -> Mixture:
     """The mixture that promises the fewest bits per sample for all `n` samples."""
     size = len(pilot.lower)
 
@@ -90,7 +109,7 @@ def _best_mixture(pilot: Bins, n: int) -> tuple[float, Mixture]:
         return bits / size + mixture.description / n, mixture
 
     # Each doubling gains a tenth or so of the last, and takes three times as long.
-    return _descend((states for states in _STATES if states <= size), promise, worthwhile=0.02)
+    return _descend([k for k in _STATES if k <= size], promise, worthwhile=0.02)[1]
 
 
 def _descend(

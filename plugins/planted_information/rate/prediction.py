@@ -37,7 +37,7 @@ def predictive(data: Signal, rng: np.random.Generator) -> float:
     }
     if span <= _WIDEST:
         values, counts = levels.astype(np.float64), np.bincount(symbols)
-        centre = round(16 * (counts @ values) / n) / 16
+        centre = round(16 * float(counts @ values) / n) / 16
         values -= centre
         lower, upper, side_bits = values - 0.5, values + 0.5, math.log2(16 * span) + 1
         # Once the decoder knows which values occur, each can take the gaps beside it.

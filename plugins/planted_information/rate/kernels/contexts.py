@@ -1,5 +1,7 @@
 """One level of a context tree. Node i holds the samples at positions[starts[i] : stops[i]]."""
 
+# mypy: allow-untyped-decorators
+
 import math
 
 import numba

@@ -1,5 +1,7 @@
 """A hidden Markov chain of Gaussians, seen through bins: sample t lies in [lower[t], upper[t])."""
 
+# mypy: allow-untyped-decorators
+
 import numba
 import numpy as np
 import scipy

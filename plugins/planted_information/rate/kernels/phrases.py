@@ -1,5 +1,7 @@
 """The Lempel-Ziv parsing of a sequence, from its suffix array."""
 
+# mypy: allow-untyped-decorators
+
 import numba
 import numpy as np
 from numpy.typing import NDArray

@@ -1,5 +1,7 @@
 """Causal estimates of a signal's next value and of its scale: entry t depends on x[:t] alone."""
 
+# mypy: allow-untyped-decorators
+
 import math
 
 import numba
@@ -82,7 +84,7 @@ def _predict(padded: Floats, lags: int, decay: float, prediction: Floats) -> Non
                     covariance[i + k, i] = row[k]
                     row[k] = (row[k] - padded[last] * padded[last - k]) * (1 / decay)
             order = _solve(covariance, samples, weights)
-            refit += max(16, int(samples / 8))
+            refit += max(min(t, 48), int(samples / 8))
 
 
 def predictions(x: Floats, lags: int, memory: float) -> Floats:

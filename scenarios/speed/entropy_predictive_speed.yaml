@@ -1,0 +1,24 @@
+title: The predictive code beside lzma
+description: >
+  A million 16-bit samples. lzma runs at its best level.
+task: entropy_rate
+cases:
+  white: {simulator: white_noise, params: {n: 1000000}}
+  low-pass: {simulator: coloured_noise, params: {n: 1000000}}
+  switching: {simulator: switching, params: {n: 1000000}}
+  markov: {simulator: markov, params: {n: 1000000}}
+methods: [predictive, lzma]
+references: []
+replicates: 5
+seed: 0
+claims:
+  - says: The predictive code is faster than lzma.
+    metric: seconds
+    method: predictive
+    beats: lzma
+    times: 1
+  - says: It is also closer to the rate, by more than 0.2 bit.
+    metric: error
+    method: predictive
+    beats: lzma
+    by: 0.2
