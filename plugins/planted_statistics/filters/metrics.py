@@ -26,14 +26,13 @@ def prediction_error(track: Track, truth: System) -> float | None:
 
 @tracking.metric(better="lower")
 def recovery(track: Track, truth: System) -> float | None:
-    """Mean steps after a jump until the error is under half the jump, or until the next one."""
+    """Mean steps after a jump until the error is under half the filter's length, or the next jump."""
     if truth.filters is None or truth.retention is None or truth.retention[1:].all():
         return None
     starts = 1 + np.flatnonzero(truth.retention[1:] == 0)
     misses = np.linalg.norm(track.filters - truth.filters, axis=1)
-    sizes = np.linalg.norm(truth.filters[starts] - truth.filters[starts - 1], axis=1)
-    spells = zip(np.split(misses, starts)[1:], sizes, strict=True)
-    return float(np.mean([1 + np.argmax(np.r_[miss < size / 2, True]) for miss, size in spells]))
+    near = misses < np.linalg.norm(truth.filters, axis=1) / 2
+    return float(np.mean([1 + np.argmax(np.r_[run, True]) for run in np.split(near, starts)[1:]]))
 
 
 def _settled(values: Array) -> Array:

@@ -1,0 +1,195 @@
+"""The nonlinear methods, the metrics, and what every regression method owes its caller."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LinearRegression
+
+import planted
+import planted_statistics as ps
+from planted_statistics.functions.metrics import error
+from planted_statistics.functions.task import fit_regressor, well_formed
+
+METHODS = [
+    (ps.least_squares, {}),
+    (ps.weighted_least_squares, {}),
+    (ps.autoregressive, {}),
+    (ps.ridge, {}),
+    (ps.ridge, {"criterion": "cv"}),
+    (ps.ridge, {"criterion": "mdl"}),
+    (ps.lasso, {"folds": 2}),
+    (ps.bayesian_linear, {}),
+    (ps.linear_lowess, {}),
+    (ps.perceptron, {}),
+    (ps.rbf_network, {}),
+    (ps.mlp, {"weight_decay": 1.0, "units": 4}),
+    (ps.mlp, {"early_stopping": True, "iterations": 10}),
+    (ps.epsilon_svr, {"penalty": 0.3, "gamma": 0.2}),
+    (ps.nu_svr, {"penalty": 0.3, "gamma": 0.2}),
+]
+every_method = pytest.mark.parametrize(
+    ("method", "params"), METHODS, ids=[method.__name__ for method, _ in METHODS]
+)
+
+
+def seeded(seed=0):
+    return np.random.default_rng(seed)
+
+
+@every_method
+def test_units_and_offsets_do_not_matter_and_integers_are_left_alone(method, params):
+    x = seeded().integers(-50, 50, (40, 3))
+    y = x @ [2, -1, 1] + seeded(1).integers(-20, 20, 40)
+    scale, kept = np.array([1e-6, 1, 1e6]), (x.copy(), y.copy())
+    plain = method(ps.Pairs(x, y), seeded(), **params).predict(x)
+    moved = ps.Pairs((x + 1e4) * scale, 1e-5 * y + 3)
+    before = moved.inputs.copy()
+    restored = (method(moved, seeded(), **params).predict(moved.inputs) - 3) / 1e-5
+    assert_allclose(restored, plain, atol=0.02 * y.std())
+    assert np.corrcoef(plain, y)[0, 1] > 0.9
+    assert_array_equal(moved.inputs, before)
+    assert_array_equal(x, kept[0])
+    assert_array_equal(y, kept[1])
+
+
+@every_method
+def test_degenerate_data_gets_the_right_answer_or_a_refusal(method, params):
+    x, y = seeded().normal(size=(20, 2)), seeded(1).normal(size=20)
+    assert_allclose(method(ps.Pairs(x, np.full(20, 0.1)), seeded(), **params).predict(x), 0.1)
+    blind = method(ps.Pairs(np.full((20, 2), 0.1), y), seeded(), **params).predict(x)
+    assert_allclose(blind, y.mean(), atol=0.6)
+    awkward = [
+        ps.Pairs(np.column_stack([x, x, np.ones(20)]), y),
+        ps.Pairs(np.repeat(x[:2], 10, axis=0), np.repeat(y[:2], 10)),
+        *(ps.Pairs(x[:count], y[:count]) for count in (1, 2, 4)),
+    ]
+    for data in awkward:
+        try:
+            well_formed(method(data, seeded(), **params), data)
+        except planted.NotApplicable:
+            assert len(data.inputs) < 10
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs", "cause"),
+    [
+        ([[1.0], [np.nan]], [1, 2], "inputs hold NaN"),
+        ([[1.0], [2.0]], [1, 2, 3], r"outputs must have the shape \(2,\)"),
+        (np.zeros((0, 2)), [], "inputs must have the shape"),
+        ([1j, 2j], [1, 2], "inputs must be real"),
+    ],
+)
+def test_malformed_pairs_are_refused(inputs, outputs, cause):
+    with pytest.raises(ValueError, match=cause):
+        ps.Pairs(inputs, outputs)
+
+
+def test_lowess_is_clevelands_by_brute_force():
+    x = np.sort(seeded().uniform(0, 6, 60))
+    y = np.sin(x) + 0.2 * seeded(1).standard_t(2, 60)
+    trust = np.ones(60)
+    for _ in range(3):
+        curve = []
+        for centre in x:
+            distances = np.abs(x - centre)
+            weights = np.clip(1 - (distances / np.sort(distances)[17]) ** 3, 0, 1) ** 3 * trust
+            curve.append(np.polyfit(x - centre, y, 1, w=np.sqrt(weights))[1])
+        residuals = np.abs(y - curve)
+        trust = np.clip(1 - (residuals / (6 * np.median(residuals))) ** 2, 0, 1) ** 2
+    assert_allclose(ps.lowess(x[::-1], y[::-1], 0.3)[1], curve, atol=1e-9)
+
+
+def test_lowess_agrees_with_statsmodels_between_its_knots():
+    smoothers = pytest.importorskip("statsmodels.nonparametric.smoothers_lowess")
+    x = seeded().normal(size=600)
+    y = np.tanh(x) + 0.2 * seeded(1).normal(size=600)
+    places, theirs = smoothers.lowess(y, x, frac=0.3, it=2).T
+    assert_allclose(np.interp(places, *ps.lowess(x, y, 0.3)), theirs, atol=0.005)
+
+
+def test_lowess_averages_all_tied_points():
+    x, y = np.repeat([0.0, 1.0], 50), seeded().normal(size=100)
+    assert_allclose(ps.lowess(x, y, 0.1, passes=0)[1], [y[:50].mean(), y[50:].mean()])
+
+
+@pytest.mark.parametrize("method", [ps.linear_lowess, ps.perceptron])
+def test_cascades_find_the_filter_and_its_nonlinearity(method):
+    problem = ps.linear_nonlinear(seeded(), samples=1000, noise=0.05)
+    model = method(problem.data, seeded())
+    assert ps.angle(model, problem.truth) < 3
+    assert error(model, problem.truth) < 0.01
+    # By Stein's lemma, least squares estimates the mean slope under Gaussian inputs.
+    slope = ps.least_squares(problem.data, None).coefficients
+    assert_allclose(model.coefficients, slope, atol=0.05)
+
+
+@pytest.mark.parametrize("method", [ps.rbf_network, ps.mlp, ps.epsilon_svr, ps.nu_svr])
+def test_flexible_methods_learn_a_smooth_function(method):
+    problem = ps.smooth(seeded(), samples=100, noise=0.1)
+    assert error(method(problem.data, seeded()), problem.truth) < 0.02
+
+
+def test_svr_refuses_past_its_limit():
+    data = ps.Pairs(np.arange(20_001), np.arange(20_001))
+    for method in (ps.epsilon_svr, ps.nu_svr):
+        with pytest.raises(planted.NotApplicable, match="at most 20,000"):
+            method(data, seeded())
+
+
+def test_the_sigmoid_kernel_has_the_sign_that_learns():
+    problem = ps.sparse(seeded(), samples=100, features=3, noise=0.1)
+    assert error(ps.epsilon_svr(problem.data, seeded(), kernel="sigmoid"), problem.truth) < 0.05
+
+
+def test_metrics_have_their_stated_values():
+    truth = replace(ps.sparse(seeded(), features=2, active=2).truth, coefficients=np.array([3, 4]))
+    intervals = np.array([[2.0, 4.0], [5.0, 9.0]])
+    model = ps.Model(lambda x: truth.values + 2, np.array([0.0, -4.0]), intervals=intervals)
+    assert error(model, truth) == pytest.approx(4 / truth.values.var())
+    assert ps.coefficient_error(model, truth) == pytest.approx((9 + 64) / 25)
+    assert ps.angle(model, truth) == pytest.approx(np.degrees(np.arccos(0.8)))
+    assert (ps.coverage(model, truth), ps.interval_width(model, truth)) == (0.5, 3)
+    assert ps.misclassified(model, truth) is None
+    xor = ps.two_class(seeded()).truth
+    assert ps.misclassified(ps.Model(lambda x: x[:, 0] * x[:, 1]), xor) == 0
+    assert ps.misclassified(ps.Model(lambda x: x[:, 0]), xor) == pytest.approx(0.5, abs=0.04)
+
+
+def test_planted_values_are_the_mean_outputs():
+    data = ps.two_class(seeded(), samples=20_000, flips=0.2).data
+    assert np.mean(data.outputs * np.sign(data.inputs.prod(axis=1))) == pytest.approx(0.6, abs=0.02)
+    problem = ps.heteroscedastic(seeded(), samples=20_000, known=True)
+    residuals = problem.data.outputs - problem.data.inputs @ problem.truth.coefficients
+    residuals -= np.mean(problem.truth.values - problem.truth.inputs @ problem.truth.coefficients)
+    assert np.mean(residuals**2 / problem.data.variances) == pytest.approx(1, abs=0.04)
+
+
+def test_a_scikit_learn_regressor_is_scored_on_its_coefficients():
+    data = ps.sparse(seeded()).data
+    ours = ps.least_squares(data, None)
+    assert_allclose(fit_regressor(LinearRegression(), data).coefficients, ours.coefficients)
+
+
+def test_the_check_catches_malformed_models():
+    data = ps.sparse(seeded()).data
+    good = ps.least_squares(data, None)
+    for bad, cause in [
+        (replace(good, predict=lambda x: np.full(len(x), np.nan)), "NaN"),
+        (replace(good, coefficients=np.zeros(3)), "shape"),
+        (replace(good, intervals=good.intervals[:, ::-1]), "low, high"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            well_formed(bad, data)
+
+
+def test_recorded_pairs_are_scored_on_the_held_out_rows_alone(tmp_path):
+    x = seeded().normal(size=(400, 2))
+    np.savez(tmp_path / "pairs.npz", inputs=x, outputs=x @ [1, 2], short=np.ones(3))
+    problem = ps.recorded_pairs(seeded(), file=tmp_path / "pairs.npz", blocks=2)
+    assert_array_equal(problem.data.inputs, x[:150])
+    memorised = ps.Model(lambda rows: np.where(np.arange(200) < 150, 0, rows @ [1, 2]))
+    assert error(memorised, problem.truth) == 0
+    with pytest.raises(ValueError, match=r"pairs\.npz: the outputs must"):
+        ps.recorded_pairs(seeded(), file=tmp_path / "pairs.npz", outputs="short")
