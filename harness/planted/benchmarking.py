@@ -4,9 +4,11 @@ import hashlib
 import math
 import pickle
 import re
+import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, ClassVar, TypeVar
 
 import cloudpickle
@@ -93,8 +95,8 @@ def _suite(plan: Plan, batch: Batch) -> type:
             if not table[condition, method]["ok"]:
                 raise NotImplementedError  # how asv is told to skip
 
-    def load(*arguments: Any) -> None:
-        with problem_file(arguments[-2]).open("rb") as file:
+    def load(table: Any, condition: str, method: str) -> None:
+        with problem_file(condition).open("rb") as file:
             loaded["problem"] = pickle.load(file)
         seed_globals(scenario.seed, 0, Stream.METHOD)
 
@@ -127,6 +129,9 @@ def _suite(plan: Plan, batch: Batch) -> type:
         if metric.better and metric.name != "seconds":
             benchmarks[f"track_{metric.name}"] = tracked(metric)
     Suite.__name__ = Suite.__qualname__ = re.sub(r"\W", "_", scenario.name)
+    # asv shares a setup_cache by its module and line, so each needs a module of its own.
+    home = Suite.setup_cache.__module__ = f"{__name__}.{Suite.__name__}"
+    sys.modules[home] = ModuleType(home)
     for name, benchmark in benchmarks.items():
         setattr(Suite, name, _with(benchmark, __name__=name))
     return Suite

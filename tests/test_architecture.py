@@ -1,0 +1,67 @@
+"""Which package may import which."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import planted
+
+ROOT = Path(__file__).parents[1]
+
+# A part of the core may import those before it.
+STAGES = """
+    errors text columns context pictures packing task hookspecs plugins scenario sandbox cache
+    dispatch table execution statistics provenance results folder reporting saving comparison
+    progress api probes conformance benchmarking scaffold describing cli __main__ __init__
+""".split()  # noqa: SIM905
+# A run shows itself in a notebook, which takes a late import.
+EXCEPTIONS = {("results", "reporting")}
+
+FAMILIES = {
+    "planted_stimuli": set(),
+    "planted_basis": {"planted_stimuli"},
+    "planted_coding": {"planted_stimuli", "planted_basis"},
+    "planted_receptive_fields": {"planted_stimuli"},
+    "planted_information": {"planted_stimuli"},
+    "planted_spikes": {"planted_stimuli"},
+    "planted_statistics": {"planted_stimuli"},
+}
+
+
+def imported(node):
+    """The dotted names that a module imports when it runs."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        assert node.level == 0
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from imported(child)
+
+
+def ours(file):
+    names = imported(ast.parse(file.read_bytes()))
+    return [name.split(".") for name in names if name.startswith("planted")]
+
+
+def test_the_core_imports_no_later_stage_and_no_plugin():
+    core = ROOT / "harness/planted"
+    for file in core.rglob("*.py"):
+        stage = file.relative_to(core).parts[0].removesuffix(".py")
+        for package, *rest in ours(file):
+            assert package == "planted", file
+            if rest and (stage, rest[0]) not in EXCEPTIONS:
+                assert STAGES.index(rest[0]) <= STAGES.index(stage), (file, rest)
+
+
+@pytest.mark.parametrize("family", sorted(each.name for each in ROOT.glob("plugins/planted_*")))
+def test_a_family_uses_only_public_names(family):
+    for file in (ROOT / "plugins" / family).rglob("*.py"):
+        for package, *rest in ours(file):
+            if package == "planted":
+                assert not rest or rest[0] in planted.__all__, (file, rest)
+            elif package != family:
+                assert package in FAMILIES[family], (file, package)
+                assert package == "planted_stimuli" or len(rest) <= 1, (file, rest)
