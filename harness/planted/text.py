@@ -28,7 +28,7 @@ def plus_minus(mean: float, half: float) -> str:
     power = math.floor(math.log10(max(abs(mean), half)))
     power = power if not -4 <= power < 6 else 0
     mean, half = mean / 10.0**power, half / 10.0**power
-    places = max(1 - math.floor(math.log10(half)), 0)
+    places = max(1 - math.floor(math.log10(float(f"{half:.2g}"))), 0)
     text = f"{mean:z.{places}f} ± {half:.{places}f}"
     return f"({text})e{power}" if power else text
 
@@ -44,7 +44,7 @@ def interval(value: float, low: float, high: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     """`1 trial`, `2,000 trials`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def markdown(text: str) -> str:

@@ -1,6 +1,7 @@
 """A metric's table, laid out once for HTML, Markdown and LaTeX."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +14,7 @@ from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted, plus_minus
 
 MAX_CELLS, MAX_METHODS = 1200, 100
-WIDTH = 112  # characters that fit across a printed page
+WIDTH = 120  # characters that fit across a printed page
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Cell:
     kind: Literal["", "best", "tied", "reference", "failed"] = ""
     marks: str = ""
     note: str = ""
+
+    @property
+    def lines(self) -> list[str]:
+        """The text as the head of a column breaks it."""
+        return re.split("(?<=,) ", self.text)
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,8 @@ def _key(scores: Scores, cells: Sequence[Cell]) -> str:
         "Mean ± half-width of its 95% interval.": (scores.count > 1).any(),
         "One replicate gives no interval.": (scores.count == 1).any(),
         "Bold: the best mean.": any(cell.kind == "best" for cell in cells),
-        "†: not distinguished from it by a paired test.": "†" in marks,
+        "†: not distinguished from it by a paired test that allows for the number of rivals.": "†"
+        in marks,
         "c: includes times from the cache.": "c" in marks,
         "b: includes times from a busy machine.": "b" in marks,
         "A method that failed, or lacks a replicate that a rival has, is not ranked.": (
@@ -119,8 +126,8 @@ def _key(scores: Scores, cells: Sequence[Cell]) -> str:
 def _parts(rows: Sequence[Sequence[Cell]]) -> list[Table]:
     """Split a wide table into parts of about equal width, which each repeat its first column."""
     first, *widths = (
-        max(len(cell.text) + len(cell.marks) + len(cell.note) + 3 for cell in column)
-        for column in zip(*rows, strict=True)
+        3 + max(*map(len, head.lines), *(len(cell.text + cell.marks + cell.note) for cell in cells))
+        for head, *cells in zip(*rows, strict=True)
     )
     count = min(math.ceil(sum(widths) / max(WIDTH - first, WIDTH / 2)), len(widths))
     parts = np.array_split(np.arange(len(widths)) + 1, count)

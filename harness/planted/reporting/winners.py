@@ -12,10 +12,11 @@ from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted, interval
 
 MAX_ROWS = 24
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def outcome(scores: Scores) -> str:
-    """The winners in a sentence. A method wins a condition if every ranked rival is behind it."""
+    """The winners in brief. A method wins a condition if every ranked rival is behind it."""
     ranking, methods, total = scores.ranking, scores.scenario.methods, len(scores.mean)
     if not scores.scored.any():
         return "No trial has a score."
@@ -25,21 +26,23 @@ def outcome(scores: Scores) -> str:
             "No method is ranked. That takes a metric with a better direction, and two methods "
             f"that each finish at least {MIN_REPLICATES} replicates with different data."
         )
-    clear = (ranking.best | ranking.tied).sum(axis=1) == 1
-    wins = Counter(methods[m].label for m in ranking.best[clear].argmax(axis=1)).most_common()
-    name = scores.metric.name
+    alone = ranking.best.sum(axis=1) == 1
+    clear = int((alone & ~ranking.tied.any(axis=1)).sum())
+    wins = Counter(methods[m].label for m in ranking.best[alone].argmax(axis=1)).most_common()
+    opening = f"On {scores.metric.name},"
     if not wins:
-        return f"On {name}, no method is distinguished from all of its rivals."
-    if wins[0][1] == total:
-        where = f" in all {total:,} conditions" if total > 2 else " in both conditions"
-        won = f"On {name}, {wins[0][0]} wins{where * (total > 1)}."
+        return f"{opening} several methods share the best mean."
+    (label, most), *others = wins
+    if most == total:
+        where = {1: "", 2: " in both conditions"}.get(total, f" in all {total:,} conditions")
     else:
-        shares = [f"{label} in {count:,}" for label, count in wins]
-        shares[0] = f"{wins[0][0]} wins in {wins[0][1]:,} of {total:,} conditions"
-        won = f"On {name}, {listed(shares, 4)}."
-    open_count = total - int(clear.sum())
-    rest = f"There is no clear winner in {counted(open_count, 'condition')}." * (open_count > 0)
-    return sentences(won, rest)
+        shares = [f"{most:,} of {total:,} conditions", *(f"{x} in {n:,}" for x, n in others)]
+        where = f" in {listed(shares, 4)}"
+    if clear == alone.sum():
+        return f"{opening} {label} wins{where}."
+    told = f"The best is distinguished from every rival in {counted(clear, 'condition')}."
+    told = told if clear else "The best is not distinguished from every rival."
+    return f"{opening} {label} has the best mean{where}. {told}"
 
 
 def winners(scores: Scores) -> tuple[Table | None, str]:
@@ -61,9 +64,10 @@ def winners(scores: Scores) -> tuple[Table | None, str]:
             follower = scenario.methods[m].label
             gap = interval(*(float(x[c, m]) for x in (ranking.gap, ranking.low, ranking.high)))
         excluded = entered & ~ranking.ranked[c] & (scores.scored[c] + scores.failed[c] > 0)
-        best = names(ranking.best[c]), score_text(scores, c, int(ranking.best[c].argmax()))
-        label = scenario.conditions[c].label
-        rows.append([label, *best, names(ranking.tied[c]), follower, gap, names(excluded)])
+        score = score_text(scores, c, int(ranking.best[c].argmax()))
+        score, gap = score.replace(" ", NO_BREAK), gap.replace(", ", f",{NO_BREAK}")
+        best = scenario.conditions[c].label, names(ranking.best[c]), score
+        rows.append([*best, names(ranking.tied[c]), follower, gap, names(excluded)])
     head = ["condition", "best", scores.label, "not distinguished from it", "next"]
     head += ["behind by a factor of" if ranking.is_ratio else "behind by", "not ranked"]
     key = sentences(

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from planted import columns, saving
+from planted.packing import Picture
+from planted.pictures import Curves, Images, Points
 from planted.provenance import Machine, Provenance
 from planted.results import ScenarioRun
 from planted.scenario.resolved import (
@@ -51,6 +53,7 @@ def made_up(
     description="",
     pictures=(),
     edit=lambda results: None,
+    finished=None,
 ):
     """The nth method scores about n, and takes about 1/n s. `edit` changes the rows in place."""
     conditions = [
@@ -105,6 +108,7 @@ def made_up(
     for name, scatter in zip(metrics, noise, strict=False):
         results[name] = (m + 1 + scatter) * (1 + c / len(conditions))
     results = results.astype(fixed_types(scenario))
+    results = results[:finished].copy()
     edit(results)
     results.loc[results["status"] != "ok", [*metrics, "seconds"]] = np.nan
     return ScenarioRun(scenario, ORIGIN, results, judge(results, scenario), pictures)
@@ -125,3 +129,34 @@ def publish(tmp_path):
         return tmp_path / name
 
     return publish
+
+
+@pytest.fixture(scope="session")
+def awkward_run():
+    """Markup in every text that a user or a plugin can choose."""
+    short = "<b>$x^$</b>|\x1b"
+    long = f"</style></pre><script>document.title='ran'</script>\n# {short}\u202e" + "w" * 200
+
+    def fail(results):
+        results.loc[0, ["status", "message", "traceback", "printed", "warnings"]] = (
+            "error",
+            *[long] * 4,
+        )
+        results["replicate_unit"] = long
+
+    panels = [
+        Images(long, np.eye(3)),
+        Curves(short, [1, 2], [1, 2], x_label=long, y_label=short),
+        Points("../" + short, 1, 2, long),
+    ]
+    claim = {"says": long, "source": long, "reason": long, "metric": "error", "method": short}
+    return made_up(
+        [long, short, "plain"],
+        cases=[short, long],
+        metrics=["error", short],
+        title=long,
+        description=long,
+        claims=[claim | {"beats": "plain"}],
+        pictures=[Picture(short, short, panels), Picture(long, long, error=long)],
+        edit=fail,
+    )

@@ -30,14 +30,24 @@ def compare(scores: Scores, layout: Layout, limit: int) -> Figure | None:
 
 
 def score_scale(scores: Scores, places: Sequence[Place]) -> Scale:
-    """Logarithmic if the scores span decades, unless that would crowd the good ones at the top."""
+    """Logarithmic for times that span a decade, and for scores that it spreads out better."""
     at = tuple(np.transpose(places))
-    means = scores.mean[at]
-    known = means[np.isfinite(means)]
-    log = scales.spans_decades(known, 10 if scores.metric.timing else 25) and (
-        scores.metric.better == "lower" or np.median(known) < known.max() / 8
+    means, extent = scores.mean[at], [scores.low[at], scores.high[at]]
+    linear, log = (scales.fit(scores.label, means, extent, each) for each in (False, True))
+    if not scales.spans_decades(means, 10):
+        return linear
+
+    entered = np.isfinite(means) & [not scores.scenario.methods[m].is_reference for _, m in places]
+    judged = means[entered] if entered.any() else means
+
+    def middle_half(scale: Scale) -> float:
+        return float(np.ptp(np.nanquantile(scale.place(judged), [0.25, 0.75])))
+
+    # Low errors are the interesting ones, and a logarithm gives them room.
+    favour = 1.3 if scores.metric.better == "lower" else 0.5
+    return (
+        log if scores.metric.timing or favour * middle_half(log) > middle_half(linear) else linear
     )
-    return scales.fit(scores.label, means, [scores.low[at], scores.high[at]], bool(log))
 
 
 def draw_level(plot: Plot, scores: Scores, place: Place, style: Style) -> None:
@@ -66,7 +76,7 @@ def _curves(scores: Scores, layout: Layout, limit: int) -> Figure:
         shown_of(MAX_POINTS, length, "points of a curve"),
     )
     key = legend(layout.styles[m] for m in sorted(drawn))
-    return Figure(scores.metric.name, [tiles, key], caption)
+    return Figure(scores.metric.name, [tiles], key, caption)
 
 
 def _scored(facet: Facet, scores: Scores) -> Facet | None:
@@ -123,7 +133,7 @@ def _points(scores: Scores, styles: Sequence[Style], limit: int) -> Figure:
     labels = [entrants[m].label for m in rows]
     places = [(c, m) for c in conditions for m in (*rows, *references)]
     x, y = score_scale(scores, places), Scale("", len(rows) - 0.4, -0.6)
-    width = max(size_for(len(conditions))[0], label_room(labels) + 190)
+    width = max(size_for(len(conditions))[0], label_room(labels) + 155)
 
     tiles = []
     for c in conditions:
@@ -146,4 +156,4 @@ def _points(scores: Scores, styles: Sequence[Style], limit: int) -> Figure:
         shown_of(len(rows), len(methods), "methods"),
     )
     key = legend(styles[m] for m in references if scores.scored[conditions, m].any())
-    return Figure(scores.metric.name, [tiles, key], caption)
+    return Figure(scores.metric.name, [tiles], key, caption)

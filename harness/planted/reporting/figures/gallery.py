@@ -1,5 +1,6 @@
 """The task's own pictures: a figure for each title that its panels have."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -21,15 +22,15 @@ MAX_TITLES = 12
 def gallery(run: ScenarioRun, styles: Sequence[Style]) -> tuple[list[Figure], list[Picture]]:
     """The figures, and the pictures in which something could not be drawn."""
     groups, undrawn = _grouped(run)
-    figures = []
+    figures, kinds = [], Counter(kind for kind, _ in groups)
     for (kind, title), entries in groups.items():
         methods = sorted({each.method for each in entries})
         shown = spread(methods, MAX_LINES)
         entries = [each for each in entries if each.method in shown]
         if kind is Images:
-            figure = draw_images(title, entries, len(groups))
+            figure = draw_images(title, entries, kinds[Images])
         elif kind is Curves:
-            figure = draw_curves(title, entries, styles, len(groups))
+            figure = draw_curves(title, entries, styles, kinds[Curves])
         else:
             figure = draw_points(title, entries, styles)
         caption = sentences(figure.caption, shown_of(len(shown), len(methods), "methods"))
@@ -43,10 +44,9 @@ def _grouped(run: ScenarioRun) -> tuple[dict[tuple[type, str], list[Entry[Any]]]
     undrawn = [each for each in run.pictures if each.error]
     for picture in run.pictures:
         m, method = methods[picture.method]
-        label = method.label + " (reference)" * method.is_reference
         for panel in picture.panels:
             try:
-                entry = Entry(picture.condition, m, label, checked(panel))
+                entry = Entry(picture.condition, m, method, checked(panel))
                 if (key := (type(panel), panel.title)) not in groups and len(groups) == MAX_TITLES:
                     raise ValueError(f"a report shows {MAX_TITLES} titles at most")
                 groups.setdefault(key, []).append(entry)

@@ -9,15 +9,16 @@ from matplotlib.markers import MarkerStyle
 from planted.reporting.figures.svg import Tile, shortened, text, text_width
 from planted.scenario.resolved import Entrant
 
-# Okabe and Ito's colours, then three of Tol's. Shapes repeat them, and tell 90 methods apart.
+# Okabe and Ito's colours, and four of Tol's. With the shapes they tell 110 methods apart.
 COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-    *("#332288", "#882255", "#999933"),
+    *("#332288", "#882255", "#999933", "#000000", "#aa4499"),
 )
-MARKERS = "os^DvPX<>p"
+MARKERS = "os^DvPX<>*"
 DASHES = ((5, 3), (1.2, 2.2), (7, 2, 1.2, 2), (3, 5))
+CROSSES = "x+12"  # for references, which are lines wherever they can be
 GREY = "#555555"
-LINE, MARKER = 1.6, 6.5
+LINE, MARKER = 1.6, 7
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Style:
     marker: str = ""
     dashes: tuple[float, ...] = ()
     width: float = LINE
+    cross: str = "x"
 
     def line(self) -> dict[str, Any]:
         """Arguments that make matplotlib draw its line."""
@@ -38,14 +40,14 @@ class Style:
     def points(self, hollow: bool = False) -> dict[str, Any]:
         """Arguments that make matplotlib draw its markers."""
         return {
-            "marker": self.marker or "x",
-            "markersize": MARKER * (0.85 if self.marker in ("s", "D") else 1),
+            "marker": self.marker or self.cross,
+            "markersize": MARKER * {"s": 0.85, "D": 0.85, "*": 1.3}.get(self.marker, 1),
             "markeredgecolor": self.colour,
             "markerfacecolor": "white" if hollow else self.colour,
         }
 
 
-PLANTED = Style("planted", "#000000", width=2.4)
+PLANTED = Style("planted", "#c3c7cc", width=5)
 
 
 def assign(methods: Sequence[Entrant], names: Sequence[str]) -> list[Style]:
@@ -56,8 +58,8 @@ def assign(methods: Sequence[Entrant], names: Sequence[str]) -> list[Style]:
         if name in styles:
             continue
         if method.is_reference:
-            dashes = DASHES[references % len(DASHES)]
-            styles[name] = Style(f"{name} (reference)", GREY, dashes=dashes, width=1.2)
+            dashes, cross = DASHES[references % len(DASHES)], CROSSES[references % len(CROSSES)]
+            styles[name] = Style(f"{name} (reference)", GREY, dashes=dashes, width=1.2, cross=cross)
             references += 1
         else:
             n = len(styles) - references
@@ -73,13 +75,11 @@ def legend(styles: Iterable[Style]) -> list[Tile]:
 def _entry(style: Style) -> Tile:
     dashes = f' stroke-dasharray="{" ".join(map(str, style.dashes))}"' * bool(style.dashes)
     body = f'<path d="M0 9H24" stroke="{style.colour}" stroke-width="{style.width}"{dashes}/>'
-    if style.marker == "x":
-        body += f'<path d="M9 6l6 6m0-6l-6 6" stroke="{style.colour}"/>'
-    elif style.marker:
+    if style.marker:
         marker = MarkerStyle(style.marker)
-        shape = marker.get_transform().scale(style.points()["markersize"] + 1)
-        corners = marker.get_path().to_polygons(shape)[0]
-        points = " ".join(f"{12 + x:.1f},{9 - y:.1f}" for x, y in corners)
-        body += f'<polygon points="{points}" fill="{style.colour}"/>'
+        shape = marker.get_transform().scale(style.points()["markersize"])
+        strokes = marker.get_path().to_polygons(shape, closed_only=False)
+        path = "".join("M" + " ".join(f"{12 + x:.1f},{9 - y:.1f}" for x, y in s) for s in strokes)
+        body += f'<path d="{path}" fill="{style.colour}" stroke="{style.colour}"/>'
     label = shortened(style.label, 300)
     return Tile(32 + text_width(label), 18, body + text(29, 13, label, 300))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from planted.pictures import Curves, Images, Panel, Points
+from planted.scenario.resolved import Entrant
 
 Kind = TypeVar("Kind", covariant=True)
 
@@ -18,8 +19,13 @@ class Entry(Generic[Kind]):
 
     condition: str
     method: int
-    label: str
+    entrant: Entrant
     panel: Kind
+
+    @property
+    def label(self) -> str:
+        """Who made the estimate."""
+        return self.entrant.label + " (reference)" * self.entrant.is_reference
 
 
 def checked(panel: Panel) -> Panel:

@@ -63,8 +63,8 @@ class Plot:
         self.frame.translate(self.left, self.height - self.bottom)
         self.words: list[str] = []
         if title:
-            start = 0 if rows else self.left
-            self.words.append(svg.heading(title, self.width - start).at(start, 0))
+            heading = svg.heading(title, self.width)
+            self.words.append(heading.at(min(self.left, self.width - heading.width), 0))
         self._axes(x.labelled(self.right - self.left, upright=False), heights, rows)
 
     def line(self, x: ArrayLike, y: ArrayLike, style: Style, **options: Any) -> None:
@@ -87,9 +87,9 @@ class Plot:
                 self.figure.add_artist(Polygon(corners, transform=self.frame, zorder=1, **look))
 
     def note(self, y: float, words: str) -> None:
-        """Small print at the right end of a row."""
-        look = f'text-anchor="end" {_SMALL}'
-        self.words.append(svg.text(self.right, self._down(self.y.place(y)) + 4, words, 150, look))
+        """Small print in the middle of a row."""
+        spot = (self.left + self.right) / 2, self._down(self.y.place(y)) + 4
+        self.words.append(svg.text(*spot, words, 150, f'text-anchor="middle" {_SMALL}'))
 
     def tile(self) -> svg.Tile:
         """Draw it all."""
@@ -107,11 +107,12 @@ class Plot:
         names = {float(self.y.place(i)): name for i, name in enumerate(rows)} or ys
         beside = [svg.text(self.left - 6, self._down(at) + 4, names[at], ROOM) for at in names]
         centred = 'text-anchor="middle"'
-        room = length + 2 * (self.width - self.right)
+        reach = min(svg.text_width(self.x.label), self.width) / 2
+        centre = min(self.left + length / 2, self.width - reach)
         self.words += [
             f"<g {centred} {_SMALL}>{''.join(under)}</g>",
             f'<g text-anchor="end" {"" if rows else _SMALL}>{"".join(beside)}</g>',
-            svg.text(self.left + length / 2, self.bottom + 33, self.x.label, room, centred),
+            svg.text(centre, self.bottom + 33, self.x.label, self.width, centred),
         ]
         if self.y.label:
             turned = f'{centred} transform="rotate(-90)"'
@@ -127,7 +128,7 @@ class Plot:
 
 def size_for(plots: int) -> tuple[int, int]:
     """A lone plot is large, and three others fit across a page."""
-    return (460, 300) if plots == 1 else (320, 250)
+    return (470, 320) if plots == 1 else (320, 250)
 
 
 def label_room(labels: Sequence[str]) -> int:

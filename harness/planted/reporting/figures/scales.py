@@ -79,7 +79,7 @@ def fit_sweep(label: str, values: ArrayLike) -> Scale:
     options = [fit(label, x), *[fit(label, x, log=True)] * spans_decades(x, 4)]
     scale = min(options, key=lambda each: np.diff(each.place(x)).max(initial=0))
     marked = replace(scale, ticks=tuple(x.tolist()))
-    return marked if len(x) <= 8 and len(marked.labelled(240, False)) == len(x) else scale
+    return marked if 0 < len(x) <= 8 and len(marked.labelled(240, False)) == len(x) else scale
 
 
 def _linear(label: str, x: Array) -> Scale:

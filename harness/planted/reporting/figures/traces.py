@@ -11,12 +11,12 @@ from planted.reporting.figures.palette import PLANTED, Style, legend
 from planted.reporting.figures.panels import Entry, by_condition
 from planted.reporting.figures.plot import Plot, size_for
 from planted.reporting.figures.scales import Array
-from planted.reporting.figures.svg import Figure, Tile, heading
+from planted.reporting.figures.svg import Figure, Tile, subtitle
 from planted.reporting.selection import sentences, shown_of, spread
 
-PLOTS = 36  # for all of a report's pictures
+PLOTS = 48  # for all of a report's pictures
 MAX_CONDITIONS, MAX_LINES, MAX_POINTS = 9, 8, 600
-OVERLAID = 8  # more lines than this in one plot cannot be followed, so each method gets its own
+OVERLAID = 8  # methods with many lines each get a plot of their own beyond this many in all
 BINS = 120
 
 
@@ -27,13 +27,13 @@ def draw_curves(
     conditions = by_condition(entries)
     lines = max(len(np.asarray(each.panel.y)) for each in entries)
     methods = max(map(len, conditions))
-    apart = lines > 1 and lines * methods > OVERLAID
+    apart = lines > 2 and lines * methods > OVERLAID
     shown = spread(conditions, min(MAX_CONDITIONS, PLOTS // figures // (methods if apart else 1)))
     blocks: list[list[Tile]] = []
     if apart:
         for group in shown:
             tiles = [_curves(each.label, [each], group, styles, (235, 165)) for each in group]
-            blocks += [[heading(group[0].condition)], tiles]
+            blocks += [[subtitle(group[0].condition)], tiles]
     else:
         size = size_for(len(shown))
         blocks.append([_curves(group[0].condition, group, group, styles, size) for group in shown])
@@ -45,7 +45,7 @@ def draw_curves(
         shown_of(len(shown), len(conditions), "pictured conditions"),
         shown_of(MAX_LINES, lines, "lines of a method"),
     )
-    return Figure(title, [*blocks, legend(replace(each, marker="") for each in key)], caption)
+    return Figure(title, blocks, legend(replace(each, marker="") for each in key), caption)
 
 
 def _curves(
@@ -107,7 +107,7 @@ def draw_points(title: str, entries: Sequence[Entry[Points]], styles: Sequence[S
         scales.fit(f"{name} ({unit})" if unit else name, values, log=log)
         for name in ("planted", "estimated")
     )
-    plot, exact = Plot("", x, y, (400, 370)), replace(PLANTED, label="exact", width=1)
+    plot, exact = Plot("", x, y, (400, 370)), replace(PLANTED, label="estimated = planted", width=2)
     plot.line([x.low, x.high], [x.low, x.high], exact, zorder=1)
     for style, points in reversed(shown.items()):
         plot.points(points[:, 0], points[:, 1], style)
@@ -115,5 +115,5 @@ def draw_points(title: str, entries: Sequence[Entry[Points]], styles: Sequence[S
         "The first replicate of each pictured condition.",
         shown_of(len(values), sum(map(len, pairs.values())), "points"),
     )
-    key = [replace(style, marker=style.marker or "x", width=0) for style in shown]
-    return Figure(title, [[plot.tile()], legend([*key, exact])], caption)
+    key = [replace(style, marker=style.marker or style.cross, width=0) for style in shown]
+    return Figure(title, [[plot.tile()]], legend([*key, exact]), caption)

@@ -58,7 +58,7 @@ def tradeoff(scores: Scores, times: Scores, styles: Sequence[Style]) -> Figure |
     members = sorted({m for front in fronts.values() for m in front})
     caption = sentences(
         "No ranked method is both faster and better, on average, than one on the front.",
-        f"On it{' somewhere' * (len(conditions) > 1)}: "
+        f"On it{' in at least one plot' * (len(conditions) > 1)}: "
         f"{listed([entrants[m].label for m in members], 8)}." * bool(members),
         HOLLOW * any(not scores.ranking.ranked[place] for place in points),
         "Some times come from the cache." * any(times.cached[place] for place in points),
@@ -67,7 +67,7 @@ def tradeoff(scores: Scores, times: Scores, styles: Sequence[Style]) -> Figure |
         shown_of(max(map(len, shown.values())), int(both[conditions].sum(axis=1).max()), "methods"),
     )
     key = legend([*(styles[m] for m in sorted({m for _, m in points + levels})), FRONT])
-    return Figure(f"{scores.metric.name} against time", [tiles, key], caption)
+    return Figure(f"{scores.metric.name} against time", [tiles], key, caption)
 
 
 def _front(scores: Scores, times: Scores, condition: int) -> list[int]:

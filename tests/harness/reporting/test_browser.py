@@ -1,0 +1,110 @@
+"""The pages in real Chromium."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from planted import saving
+from planted.packing import Picture
+from planted.pictures import Images
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
+
+FLAGS = [
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+    *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
+]
+WIDTHS = (360, 1100)
+
+# Each page goes into a frame of each width, alone, as if it had been sent by mail.
+MEASURE = """
+function measure(frame) {
+  const page = frame.contentDocument, all = query => [...page.querySelectorAll(query)];
+  all("details").forEach(each => each.open = true);
+  const spills = text => {
+    const inner = text.getBoundingClientRect(), outer = text.closest("svg").getBoundingClientRect();
+    return inner.left < outer.left - 6 || inner.right > outer.right + 6;
+  };
+  return {
+    title: page.title,
+    overflow: page.documentElement.scrollWidth - frame.clientWidth,
+    injected: all("script, b").length,
+    outside: all("[src], link, image, use").map(each =>
+      each.getAttribute("src") ?? each.getAttribute("href") ?? each.getAttribute("xlink:href"))
+      .filter(address => !/^(data:|#)/.test(address)),
+    broken: all("img").filter(each => !each.naturalWidth).length
+      + all("use").filter(each => !each.getBBox().width).length,
+    figures: all("figure").length,
+    spilled: all("svg text").filter(spills).map(each => each.textContent),
+    shrunk: Math.min(1, ...all("svg").map(each => each.clientWidth / each.viewBox.baseVal.width)),
+  };
+}
+onload = () => document.body.textContent = JSON.stringify(
+  [...document.querySelectorAll("iframe")].map(measure));
+"""
+
+
+def chromium(folder, *arguments):
+    command = [CHROMIUM, *FLAGS, f"--user-data-dir={folder / 'profile'}", *arguments]
+    return subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory, make_run, awkward_run):
+    out = tmp_path_factory.mktemp("pages")
+    basis = Images("Basis", np.random.default_rng(0).normal(size=(16, 8, 8)))
+    runs = {
+        "awkward": awkward_run,
+        "curves": make_run(sweep={"n": [10, 100, 1000]}, cases=["first", "second"]),
+        "wide": make_run(
+            [f"method_number_{i}" for i in range(20)],
+            cases=[f"case {i}" for i in range(7)],
+            replicates=5,
+            pictures=[Picture("case 0", "method_number_0", [basis])],
+        ),
+    }
+    for name, run in runs.items():
+        saving.save(run, out / name, report=True)
+    saving.write_index(out)
+    return out
+
+
+def test_pages_stand_alone_and_fit_a_phone_and_a_desktop(out, tmp_path):
+    pages = [out / "index.html", *sorted(out.glob("*/report.html"))]
+    frames = [
+        f'<iframe width="{width}" srcdoc="{html.escape(page.read_text("utf-8"))}"></iframe>'
+        for page in pages
+        for width in WIDTHS
+    ]
+    host = tmp_path / "host.html"
+    host.write_text(f"<meta charset=utf-8><script>{MEASURE}</script>{''.join(frames)}", "utf-8")
+    dom = chromium(tmp_path, "--dump-dom", host.as_uri())
+    found = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.S)[1]))
+    assert len(found) == len(frames)
+    for page in found:
+        assert page.pop("title") != "ran"
+        assert page.pop("figures") >= 3
+        assert page.pop("shrunk") > 0.6
+        assert page.pop("overflow") <= 0
+        assert page == {"injected": 0, "outside": [], "broken": 0, "spilled": []}
+
+
+@pytest.mark.skipif(shutil.which("pdftotext") is None, reason="needs poppler's pdftotext")
+def test_print_has_every_column_and_the_folded_metrics(out, tmp_path):
+    pdf = tmp_path / "report.pdf"
+    chromium(tmp_path, f"--print-to-pdf={pdf}", (out / "wide" / "report.html").as_uri())
+    text = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, check=True).stdout.decode()
+    for metric in ("error", "seconds"):
+        table = (out / "wide" / "tables" / f"{metric}.md").read_text("utf-8")
+        scores = re.findall(r"[\d.]+ ± [\d.]+", table)
+        assert len(scores) == 21 * 7
+        assert [each for each in scores if each not in text] == []
+    assert "toprule" not in text

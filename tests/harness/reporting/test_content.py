@@ -1,0 +1,176 @@
+"""What a report says."""
+
+import re
+
+import numpy as np
+import pytest
+
+from planted.packing import Picture
+from planted.pictures import Points
+from planted.results import Run
+
+BEATS = {"says": "Good beats fair.", "metric": "error", "method": "good", "beats": "fair"}
+
+
+def row(folder, name, metric="error"):
+    lines = (folder / "tables" / f"{metric}.md").read_text("utf-8").splitlines()
+    line = next(each for each in lines if each.startswith(f"| {name} "))
+    return [cell.strip() for cell in line.split("|")[2:-1]]
+
+
+def test_questions_are_answered_in_order(make_run, publish):
+    picture = Picture("noise", "good", [Points("Centre", 1.0, 1.1)])
+    folder = publish(make_run(claims=[BEATS], pictures=[picture]))
+    order = [
+        "Claims",
+        "Who wins",
+        "What the estimates look like",
+        "What went wrong",
+        "How to reproduce it",
+    ]
+    html, text = ((folder / f"report.{kind}").read_text("utf-8") for kind in ("html", "md"))
+    assert re.findall("<h2>(.*?)</h2>", html) == order
+    assert re.findall("^## (.*)", text, re.MULTILINE) == order
+    for fact in ("planted run demo.yaml --seed 7", "0123abc", "Some CPU", "python 3.11.7"):
+        assert fact in html
+        assert fact in text
+    figures = re.findall(r"\]\((figures/.*?)\)", text)
+    assert figures == ["figures/error.svg", "figures/error-against-time.svg", "figures/centre.svg"]
+    assert all((folder / each).is_file() for each in figures)
+    assert str(folder.parent) not in html + text
+
+
+def test_figures_are_those_worked_by_hand(make_run, publish):
+    def score(results):  # t(4) = 2.776, and the deviations are √2.5 and √0.5
+        results["error"] = np.c_[[1, 2, 3, 4, 5], [3, 5, 6, 7, 9]].ravel()
+
+    run = make_run(["good", "fair"], references=(), replicates=5, claims=[BEATS], edit=score)
+    folder = publish(run)
+    text = (folder / "report.md").read_text("utf-8")
+    assert row(folder, "good") == ["**3.0 ± 2.0**"]
+    assert row(folder, "fair") == ["6.0 ± 2.8"]
+    assert r"Advantage in error of good over fair (noise): 3 \[2.12, 3.88\], claimed > 0." in text
+    assert r"| noise | good | 3.0 ± 2.0 | fair | 3 \[2.12, 3.88\] |" in text
+    assert "On error, good wins." in text
+    latex = (folder / "tables" / "error.tex").read_text("utf-8")
+    assert r"good & {\bfseries\boldmath 3.0 $\pm$ 2.0} \\" in latex
+
+
+def test_a_close_race_has_no_winner_and_says_what_would_decide_it(make_run, publish):
+    def close(results):
+        results.loc[results["method"] == "fair", "error"] = np.tile([0.9, 1.14], 4)
+
+    run = make_run(claims=[BEATS], edit=close)
+    folder = publish(run)
+    text = (folder / "report.md").read_text("utf-8")
+    assert row(folder, "fair")[0].endswith("†")
+    assert "†" not in row(folder, "poor")[0]
+    assert "good has the best mean. The best is not distinguished from every rival." in text
+    assert f"About {run.claims['replicates_needed'][0]:.0f} replicates would decide it." in text
+    assert "1 undecided. 1 not as expected." in text
+
+
+def test_failures_are_counted_and_never_win(make_run, publish):
+    def fail(results):
+        mine = (results["method"] == "good") & (results["replicate"] < 2)
+        results.loc[mine, "status"] = "error"
+        results.loc[mine, "message"] = ["pivot 1 is zero", "pivot 22 is zero"]
+        results.loc[mine, "traceback"] = 'File "/home/someone/code/solver.py", line 3'
+        results.loc[results["method"] == "poor", ["status", "message"]] = "skipped", "too small"
+
+    folder = publish(make_run(["good", "fair", "poor", "bad"], edit=fail))
+    assert re.fullmatch(r"[\d.]+ ± [\d.]+ \(2 failed\)", row(folder, "good")[0])
+    assert row(folder, "fair")[0].startswith("**")
+    assert row(folder, "poor") == ["8 skipped"]
+    text = (folder / "report.md").read_text("utf-8")
+    assert (
+        "**error**: good, 2 trials (noise): pivot 1 is zero (the first; the numbers vary)" in text
+    )
+    assert "**skipped**: poor, 8 trials (noise): too small" in text
+    assert "On it: bad" not in text
+    assert "On it: fair, bad." in text  # the front
+    assert "hollow" in text
+    html = (folder / "report.html").read_text("utf-8")
+    assert "solver.py" in html
+    assert "someone" not in html
+
+
+def test_doubtful_times_are_marked(make_run, publish):
+    def doubt(results):
+        results["cached"] = results["method"] == "good"
+        results["machine_busy"] = (results["method"] == "fair") & (results["replicate"] == 0)
+
+    folder = publish(make_run(edit=doubt))
+    marks = [re.findall("[ᶜᵇ]", row(folder, m, "seconds")[0]) for m in ("good", "fair", "poor")]
+    assert marks == [["ᶜ"], ["ᵇ"], []]
+    assert "ᶜ" not in row(folder, "good")[0]
+
+
+def test_repeated_data_is_owned_up_to(make_run, publish):
+    def repeat(results):
+        results["problem_hash"] = (results["replicate"] % 2).astype(str)
+        results["replicate_unit"] = "a block of the recording"
+
+    folder = publish(make_run(edit=repeat))
+    assert row(folder, "good")[0].endswith("(2 distinct)")
+    text = (folder / "report.md").read_text("utf-8")
+    assert "A replicate is a block of the recording." in text
+    assert "No method is ranked." in text
+
+
+def test_a_run_in_which_all_failed_has_its_counts_and_no_figure(make_run, publish):
+    def fail(results):
+        results[["status", "message"]] = "crashed", "segfault"
+
+    folder = publish(make_run(claims=[BEATS], edit=fail))
+    assert row(folder, "good", "seconds") == ["8 failed"]
+    assert not (folder / "figures").exists()
+    assert "32 trials failed." in (folder / "report.html").read_text("utf-8")
+
+
+def test_an_interrupted_run_says_so(make_run, publish):
+    run = make_run(cases=["a", "b"], finished=21)
+    folder = publish(run)
+    assert "Interrupted after 21 of 64 trials." in (folder / "report.md").read_text("utf-8")
+    assert row(folder, "fair")[0].endswith("(3 not run)")
+    assert row(folder, "fair")[1] == "8 not run"
+
+
+def test_the_metric_that_the_claims_are_about_leads(make_run, publish):
+    run = make_run(metrics=["first", "second"], claims=[BEATS | {"metric": "second"}])
+    assert "On second, good wins." in (publish(run) / "report.md").read_text("utf-8")
+
+
+def test_a_large_run_stays_small_and_counts_the_failures_it_leaves_out(make_run, publish):
+    def fail(results):
+        results.loc[20, "status"] = "error"  # in the second condition
+
+    folder = publish(make_run(sweep={"n": range(1, 1001)}, replicates=5, edit=fail))
+    text = (folder / "report.md").read_text("utf-8")
+    assert "Shown: 300 of 1,000 conditions. The others have 1 failed trial." in text
+    assert "Shown: 100 of 1,000 points of a curve." in text
+    assert (folder / "report.html").stat().st_size < 500_000
+
+
+def test_a_wide_table_is_split_and_loses_no_column(make_run, publish):
+    cases = [f"case {i}" for i in range(12)]
+    folder = publish(make_run([f"m{i}" for i in range(20)], cases=cases, replicates=5))
+    heads = re.findall(
+        r"^\| method \|(.*)\|$", (folder / "tables/error.md").read_text("utf-8"), re.M
+    )
+    assert len(heads) > 1
+    assert [name.strip() for head in heads for name in head.split("|")] == cases
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_run_displays_itself_in_a_notebook(make_run, count):
+    html = Run([make_run(claims=[BEATS])] * count)._repr_html_()
+    assert html.count("Good beats fair.") == count
+    assert "On error, good wins." in html
+    assert ("<svg" in html) == (count == 1)
+    assert "<html" not in html
+    assert not re.search(r'(?<!xlink:)href="|src="', html)
+    rules = re.findall(
+        r"^\s*([^\s@/}][^{\n]*)\{", re.search("<style>(.*?)</style>", html, re.S)[1], re.M
+    )
+    assert all(each.strip().startswith(".planted") for rule in rules for each in rule.split(","))
