@@ -15,7 +15,7 @@ from planted.cache.store import Store
 from planted.dispatch.local import Dispatcher, Local
 from planted.errors import InputError
 from planted.execution import Execution
-from planted.folder.swap import check_writable
+from planted.folder.swap import check_writable, drop_index
 from planted.plugins.registry import Registry, discover
 from planted.progress import progress_bar
 from planted.results import Run, ScenarioRun
@@ -109,6 +109,8 @@ class Batch:
         finished = []
         with ExitStack() as stack:
             dispatcher = stack.enter_context(closing(_dispatcher(options)))
+            if options.out is not None:
+                drop_index(options.out)
             self.registry.observe("planted_run_started", scenarios=names)
             for execution in self.executions:
                 try:

@@ -155,19 +155,7 @@ def test_a_stopped_run_resumes(project, wait_for, stop):
             return 0.0
     """)
     project.write("s.yaml", "task: toy\nmethods: [mean, stalls]\nreplicates: 5")
-    command = [
-        "run",
-        "s.yaml",
-        "--plugin",
-        "toy.py",
-        "--plugin",
-        "mine.py",
-        "--no-report",
-        "--jobs",
-        "1",
-        "--out",
-        "out",
-    ]
+    command = ["run", "s.yaml", "--plugin=toy.py", "--plugin=mine.py", "--no-report", "--jobs=1"]
     # A test runner in the background would hand down an ignored SIGINT.
     process = project.start(*command, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
     wait_for(Path("stalled").exists)

@@ -49,6 +49,29 @@ def test_each_fault_costs_its_own_row(project):
     assert not run.ok
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGUSR1")
+def test_a_trial_that_ends_at_its_limit_does_not_cost_the_next_one(project):
+    project.plugin("""
+        import signal
+
+        @toy.method
+        def just_late(data, rng):
+            # It wakes the moment that the harness decides to end it.
+            signal.signal(signal.SIGUSR1, lambda *_: 1 / 0)
+            try:
+                time.sleep(1000)
+            except ZeroDivisionError:
+                return 0.0
+
+        @toy.method
+        def next_one(data, rng):
+            time.sleep(0.2)
+            return 0.0
+    """)
+    run = project.run(["just_late", "next_one"], scenario={"limits": {"seconds": 2}}, replicates=1)
+    assert run.results.status.tolist() == ["timeout", "ok"]
+
+
 def test_a_method_cannot_reach_the_next_one(project):
     project.plugin("""
         @toy.method

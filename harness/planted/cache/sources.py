@@ -5,6 +5,7 @@ import dis
 import hashlib
 import io
 import pickle
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -20,6 +21,8 @@ import cloudpickle
 from planted.cache.libraries import Libraries, Library
 from planted.errors import InputError
 from planted.sandbox.messages import Module
+
+_BY_CALL = re.compile(r"""(?:import_module|__import__)\(\s*["'](\w[\w.]*)["']""")
 
 
 @dataclass
@@ -123,6 +126,7 @@ class Sources:
             imported: list[str] = []
             with suppress(SyntaxError, ValueError, ImportError):  # the worker will report it
                 imported += _imports(ast.parse(source), spec.parent or "")
+            imported += _BY_CALL.findall(source.decode(errors="replace"))
             self._refuse_twins(file, imported)
             self._read[name] = Module(str(file), source, bool(folders)), imported
         return self._read[name]

@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that `--help` stays quick.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -44,6 +46,9 @@ def main() -> None:
     """Exit with 0 if all is well, 1 for a failure, 2 for bad input, 130 if interrupted."""
     # The trials run elsewhere, so here a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Start-up makes many objects and no garbage, and at exit nothing needs collecting.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Batch systems end a job with SIGTERM, which should save partial results as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"

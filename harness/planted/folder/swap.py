@@ -26,7 +26,7 @@ def check_writable(out: Path, names: list[str], index: bool) -> None:
         own = _own(folder)
         clashes += [folder / n for n in _NAMES if (folder / n).exists() and n not in own]
     page = out / "index.html"
-    if index and page.is_file() and INDEX_MARK.encode() not in page.read_bytes():
+    if index and page.is_file() and not _is_index(page):
         clashes.append(page)
     if clashes:
         raise InputError(
@@ -56,6 +56,18 @@ def replacing(folder: Path) -> Iterator[Path]:
                 _carry_over(old, folder)
     finally:
         shutil.rmtree(new, ignore_errors=True)
+
+
+def drop_index(out: Path) -> None:
+    """Remove our index page, whose figures a new result makes stale."""
+    if _is_index(out / "index.html"):
+        (out / "index.html").unlink(missing_ok=True)
+
+
+def _is_index(page: Path) -> bool:
+    with suppress(OSError):
+        return INDEX_MARK.encode() in page.read_bytes()
+    return False
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -109,7 +109,7 @@ class Process:
         self.stage.close()
 
     def autopsy(self) -> tuple[Outcome, Doing]:
-        """Why the worker is gone, and what it was doing."""
+        """Why the worker is gone, and what it was doing when that was decided."""
         with suppress(subprocess.TimeoutExpired):
             self._worker.wait(2)
         self.stop()
@@ -117,7 +117,7 @@ class Process:
         status, cause, doing = self._overrun or (*crash, self.stage.read())
         printed, trace = _split_trace(tail(self.stage.log, 16_000))
         message = f"{doing} {cause}"
-        if self._kept is not None:
+        if self._kept is not None and doing.kind == "picture":
             from planted.packing import Picture, pack
 
             return {**self._kept, "picture": pack([Picture(error=message)])}, doing

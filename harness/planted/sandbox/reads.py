@@ -41,7 +41,8 @@ class Reads:
     def __init__(self, known: Iterable[str]) -> None:
         self.package: str | None = None
         self._known = set(known)
-        python = (sys.prefix, sys.base_prefix, site.getusersitepackages(), *planted.__path__)
+        installed = (*site.getsitepackages(), site.getusersitepackages(), *planted.__path__)
+        python = (Path(os.__file__).parent, Path(sys.prefix, "share"), *installed)
         system = ("/proc", "/sys", "/dev", "/etc", "/usr/share")
         self._ignored = tuple(f"{each}{os.sep}" for each in (*python, *system, *self._known))
         self._opened: set[tuple[str, str]] = set()

@@ -48,6 +48,8 @@ class Sandbox:
                 return
             if dead := outcome is None:
                 outcome, doing = process.autopsy()
+                if doing.answered < process.trials:
+                    return  # it was ended for a trial that it just managed to answer
                 shared = doing.kind in ("simulator", "worker")
             assert outcome is not None
             if outcome["status"] == "memory":

@@ -11,9 +11,9 @@ from planted.sandbox.messages import STAGE_BYTES, Outcome, tail
 
 
 class Doing(NamedTuple):
-    """One stretch of work under one time limit. `count` tells two alike apart."""
+    """One stretch of work under one time limit, after the worker has `answered` so many trials."""
 
-    count_: int
+    answered: int
     loading: bool
     kind: str
     name: str
@@ -30,28 +30,25 @@ class Stage:
             self._shared = mmap.mmap(file.fileno(), STAGE_BYTES)
         self._kept = folder / "kept"
         self.log = (folder / "printed").open("a+b", buffering=0)
-        self.doing = Doing(0, True, "worker", "planted")
+        self.answered = 0
+        self.enter("worker", "planted", loading=True)
 
     @classmethod
     def create(cls, folder: Path) -> "Stage":
         """Lay out a new sandbox's folder."""
         (folder / "stage").write_bytes(bytes(STAGE_BYTES))
-        stage = cls(folder)
-        stage.enter("worker", "planted", loading=True)
-        return stage
+        return cls(folder)
 
     def enter(self, kind: str, name: str, loading: bool = False) -> None:
         """Say what runs from now on, which restarts the time limit."""
-        self.doing = Doing(self.doing.count_ + 1, loading, kind, name)
-        text = f"{self.doing.count_:12} {loading:d} {kind} {name}".encode()
+        self.doing = Doing(self.answered, loading, kind, name)
+        text = f"{self.answered:012} {loading:d} {kind:<12} {name}".encode()
         self._shared[:] = text[:STAGE_BYTES].ljust(STAGE_BYTES)
 
     def read(self) -> Doing:
-        """What the worker last entered."""
-        count, loading, kind, name = (*self._shared[:].decode(errors="ignore").split(None, 3), "")[
-            :4
-        ]
-        return Doing(int(count), loading == "1", kind, name.strip())
+        """What the worker last entered. The fields have fixed places, so a torn read parses."""
+        text = self._shared[:].decode(errors="ignore")
+        return Doing(int(text[:12]), text[13] == "1", text[15:27].strip(), text[28:].strip())
 
     def keep(self, outcome: Outcome) -> None:
         """Put a scored trial aside, in case its picture brings the worker down."""

@@ -46,6 +46,8 @@ class Trials:
             outcome = shared.copy()
             if shared["status"] == "ok":
                 self.trial(step, arguments, problem, assignment.replicate, outcome)
+            # Hashing files and waiting for the harness to listen are not the plugin's time.
+            self.stage.enter("result of", step.name, loading=True)
             if reads := self.reads.of({simulator.package, step.package, *self.packages}):
                 outcome["reads"] = reads
             yield outcome

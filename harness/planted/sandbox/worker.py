@@ -24,8 +24,10 @@ def main(folder: str) -> None:
         faulthandler.register(signal.SIGUSR1, errors)
     program: Program = pickle.load(inbox)
     imports.install(program)
-    trials = Trials(program, Stage(Path(folder)))
+    stage = Stage(Path(folder))
+    trials = Trials(program, stage)
     while inbox.peek(1):
         assignment: Assignment = pickle.load(inbox)
         for outcome in trials.run(assignment):
             send(outbox, outcome)
+            stage.answered += 1

@@ -64,7 +64,10 @@ def expand(
     for name, setting in settings.items():
         with document.at(*setting.place):
             if name not in known:
-                raise InputError(f"{who}: {unknown('parameter', name, known)}")
+                refusal = unknown("parameter", name, known)
+                if name in inspect.signature(declaration.function).parameters:
+                    refusal = f"'{name}' is no parameter, since it does not follow a * in the def"
+                raise InputError(f"{who}: {refusal}")
             if setting.swept and name in columns.FIXED:
                 raise InputError(f"'{name}' is a fixed results column, so it cannot be swept")
         choices.append(_checked(known[name], setting, document))
