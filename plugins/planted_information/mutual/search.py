@@ -57,9 +57,13 @@ def _tree(x: Array) -> _Tree:
 @njit("void(f8[::1], i8[::1], i8)", cache=True)
 def _select(keys: Array, index: Integers, middle: int) -> None:
     """Reorder both arrays so that no key before `middle` is greater than one after it."""
-    low, high = 0, len(keys)
+    low, high, state = 0, len(keys), 1
     while high - low > 1:
-        a, b, c = keys[low], keys[(low + high) // 2], keys[high - 1]
+        # Scattered places: the ends and the middle would take quadratic time on ordered data.
+        state, size = state * 48271 % (2**31 - 1), high - low
+        first, third = state % size, size // 3
+        a, b = keys[low + first], keys[low + (first + third) % size]
+        c = keys[low + (first + 2 * third) % size]
         pivot = max(min(a, b), min(max(a, b), c))
         # Without a branch on the comparison, which no processor could predict.
         split = low
