@@ -27,7 +27,8 @@ from planted_statistics.filters.metrics import prediction_error, recovery
 from planted_statistics.filters.simulators import drifting, jumping, recorded_stream
 from planted_statistics.filters.state_space import kalman
 from planted_statistics.filters.task import Policy, Stream, System, Track, follow, tracking
-from planted_statistics.functions.calibration import linear_lowess, lowess
+from planted_statistics.functions.calibration import linear_lowess
+from planted_statistics.functions.local_lines import lowess
 from planted_statistics.functions.metrics import (
     angle,
     coefficient_error,

@@ -54,7 +54,8 @@ class Student:
         return np.asarray(self.mean + stretch * scipy.special.ndtri(uniforms[:, 1:]) @ self.root)
 
     def log_pdf(self, points: Array) -> Array:
-        law = scipy.stats.multivariate_t(self.mean, self.root.T @ self.root, self.df)
+        shape = self.root.T @ self.root
+        law = scipy.stats.multivariate_t(self.mean, shape, self.df)  # type: ignore[arg-type]
         return np.atleast_1d(law.logpdf(points))
 
     def moments(self) -> tuple[Array, Array]:

@@ -1,10 +1,10 @@
 """Gaussians, alone and mixed."""
 
 import numpy as np
-import scipy
 from numpy.random import Generator
 
 import planted
+from planted_statistics.densities.laws import Student
 from planted_statistics.densities.task import Density, density
 from planted_statistics.densities.whitening import Frame, standard_points, whitened
 from planted_statistics.samples import Array, Count, Positive
@@ -44,8 +44,7 @@ def gaussian_bayes(data: Array, rng: Generator, *, strength: Positive = 2.0) -> 
     mean, root, freedom, samples = _posterior(data, strength)
     df = freedom - len(mean)
     frame = Frame(mean, root * np.sqrt((samples + 1) / (samples * df)))
-    student = scipy.stats.multivariate_t(np.zeros(len(mean)), df=df)
-    return Density(frame.carry(lambda z: np.atleast_1d(student.logpdf(z))))
+    return Density(frame.carry(Student(np.zeros(len(mean)), np.eye(len(mean)), df).log_pdf))
 
 
 def _posterior(data: Array, strength: float) -> tuple[Array, Array, float, int]:

@@ -5,10 +5,10 @@ import scipy
 from numpy.random import Generator
 
 import planted
-from planted_statistics.densities.counting import grid
+from planted_statistics.densities.counting import grids
 from planted_statistics.densities.task import Density, density
 from planted_statistics.densities.whitening import whitened
-from planted_statistics.samples import Array, Positive, as_rows, as_table
+from planted_statistics.samples import Array, Positive, as_table
 
 _MOST_CELLS = 10**7
 
@@ -41,18 +41,14 @@ def sklearn_kernel(data: Array, rng: Generator) -> Density:
 
 @density.method
 def numpy_histogram(data: Array, rng: Generator, *, width: Positive = 1.0) -> Density:
-    """NumPy's histogramdd on the cells of `histogram`. It keeps them all, so at most 10⁷."""
+    """NumPy's histogram on the cells of `histogram`. It keeps them all, so at most 10⁷."""
     points = as_table(data)
-    low, high, bins = grid(points, width)
-    if np.prod(bins + 2) > _MOST_CELLS:
-        raise planted.NotApplicable(f"the grid would have {np.prod(bins + 2):.2g} cells")
-    heights, _ = np.histogramdd(points, bins.astype(int), density=True)
-
-    def log_pdf(values: Array) -> Array:
-        rows = as_rows(values, len(bins))
-        cells = np.clip((rows - low) / (high - low) * bins, 0, bins - 1).astype(int)
-        inside = ((low <= rows) & (rows <= high)).all(axis=1)
-        with np.errstate(divide="ignore"):
-            return np.asarray(np.log(heights[tuple(cells.T)] * inside))
-
-    return Density(log_pdf, vanishes=True)
+    (grid,) = grids(points, [width])
+    if (cells := np.prod(grid.bins + 2)) > _MOST_CELLS:
+        raise planted.NotApplicable(f"the grid would have {cells:.2g} cells")
+    bins = grid.bins.astype(int)
+    if len(bins) == 1:  # This one need not search for each sample's cell.
+        counts = np.histogram(points, bins[0])[0].astype(float)
+    else:
+        counts = np.histogramdd(points, bins)[0]
+    return grid.density(lambda cells: counts[tuple(cells.astype(int).T)], len(points))

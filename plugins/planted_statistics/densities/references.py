@@ -22,4 +22,4 @@ def best_gaussian(problem: Problem, rng: Generator) -> Density:
     if problem.truth.law is None:
         raise planted.NotApplicable("the moments of a recording's density are not known")
     mean, covariance = problem.truth.law.moments()
-    return normal(mean, np.linalg.cholesky(covariance).T)
+    return normal(mean, np.linalg.cholesky(covariance).T.astype(float))

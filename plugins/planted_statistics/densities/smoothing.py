@@ -47,12 +47,14 @@ def _log_sum(rows: Array, centres: Array, weights: Array, variance: float) -> Ar
     right = np.vstack([centres.T, -np.einsum("ij,ij->i", centres, centres) / 2]) / variance
     left = np.column_stack([rows, np.ones(len(rows))])
     logs, step = np.empty(len(rows)), max(_CHUNK // len(centres), 4)
+    shares = weights.astype(np.float32)
     for start in range(0, len(rows), step):
         exponents = left[start : start + step] @ right
         peaks = exponents.max(axis=1)
         exponents -= peaks[:, None]
-        np.maximum(exponents, -700, out=exponents)  # Underflow is slow.
-        logs[start : start + step] = peaks + np.log(np.exp(exponents, out=exponents) @ weights)
+        # Below the peak, single precision loses only parts in a million. Underflow is slow.
+        below = np.maximum(exponents, -50, out=exponents).astype(np.float32)
+        logs[start : start + step] = peaks + np.log(np.exp(below, out=below) @ shares, dtype=float)
     constant = rows.shape[1] * np.log(2 * np.pi * variance)
     return np.asarray(logs - (np.einsum("ij,ij->i", rows, rows) / variance + constant) / 2)
 

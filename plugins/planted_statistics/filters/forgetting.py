@@ -41,17 +41,20 @@ def rls_printed(
 def _adaptive(features: int, forgetting: float, penalty: float, exact: bool) -> Policy:
     recent = Moments(features + 1, forgetting)
     spread = Spread(features)
-    weights = np.zeros(features)
+    weights, ridge = np.zeros(features), np.zeros(features)
 
     def update(x: Array, y: float) -> Array:
         news = recent.add(np.concatenate((x, (y,))))
         spread.add(x)
-        ridge = np.where(spread.variance > 0, penalty * spread.variance, 1.0)
+        # An input that has not varied yet keeps a weight of zero under any ridge.
+        before = ridge.copy()
+        ridge[:] = np.where(spread.variance > 0, penalty * spread.variance, 1.0)
         auto, cross = recent.products[:-1, :-1] + np.diag(ridge), recent.products[:-1, -1]
         if exact:
             weights[:] = _solve(auto, cross)
-        else:
-            weights[:] += _solve(auto, news[:-1] * (news[-1] - news[:-1] @ weights))
+        else:  # The last term only follows the units of λ, as the variances become known.
+            error = news[-1] - news[:-1] @ weights
+            weights[:] += _solve(auto, news[:-1] * error - (ridge - before) * weights)
         return np.concatenate(((recent.mean[-1] - recent.mean[:-1] @ weights,), weights))
 
     return update

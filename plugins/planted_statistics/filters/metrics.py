@@ -26,7 +26,7 @@ def prediction_error(track: Track, truth: System) -> float | None:
 
 @tracking.metric(better="lower")
 def recovery(track: Track, truth: System) -> float | None:
-    """Mean steps after a jump until the error is under half the filter's length, or the next jump."""
+    """Mean steps after a jump until the error is under half the filter, or until the next."""
     if truth.filters is None or truth.retention is None or truth.retention[1:].all():
         return None
     starts = 1 + np.flatnonzero(truth.retention[1:] == 0)

@@ -53,7 +53,7 @@ def kalman(
         shift = inputs.add(x)
         if inputs.count == 1:  # A flat prior on the level, after one sample.
             means[:, 0], diagonals[:, 0] = y, 1.0
-            return means[0].copy()
+            return np.array(means[0])
         fresh = precision == 0
         np.divide(1, inputs.variance, out=precision[1:], where=inputs.variance > 0)
         # A weight gets its prior when its input first varies, and so shows its units.

@@ -87,7 +87,7 @@ def _by_gram(x: Array, y: Array) -> tuple[Array, Array, Array] | None:
 
 
 def _by_qr(x: Array, y: Array, units: Units) -> tuple[Array, Array, Array]:
-    triangle = np.linalg.qr(np.column_stack([x, y]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack([x, y]), mode="r"))
     left, singular, right = np.linalg.svd(triangle[:, :-1], full_matrices=False)
     # Inputs far from zero were rounded more coarsely than their spread suggests.
     rounding = np.sqrt(len(x)) * np.linalg.norm(units.centre / units.scale)

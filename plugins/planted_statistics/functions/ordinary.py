@@ -97,7 +97,7 @@ def _best_order(data: Pairs) -> int:
         return 0
     table, _ = standardised(np.column_stack([_with_history(data, longest), data.outputs[longest:]]))
     # The models are nested, so one QR factor holds the residual sums of all orders.
-    squares = np.linalg.qr(table, mode="r")[features:, -1] ** 2
+    squares = np.asarray(np.linalg.qr(table, mode="r"))[features:, -1] ** 2
     rows = len(table)
     sums = np.cumsum(squares[::-1])[::-1] + EPSILON * rows
     return int(np.argmin(rows * np.log(sums) + np.log(rows) * np.arange(longest + 1)))

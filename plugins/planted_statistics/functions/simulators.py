@@ -103,7 +103,7 @@ def linear_nonlinear(
     direction /= np.linalg.norm(direction)
     inputs = rng.standard_normal((samples + FRESH, features))
     if law == "skewed":
-        inputs = (np.exp(inputs) - np.exp(0.5)) / np.sqrt(np.e**2 - np.e)
+        inputs = (np.exp(inputs) - np.exp(0.5)) / np.sqrt(np.exp(2) - np.exp(1))
 
     def function(rows: Array) -> Array:
         return _NONLINEARITIES[nonlinearity](rows @ direction)

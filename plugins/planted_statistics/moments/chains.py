@@ -30,7 +30,7 @@ def markov_chain(
     """
     moves = rng.dirichlet(np.full(states, 3.0), states)
     transitions = stay * np.eye(states) + (1 - stay) * moves
-    stationary = np.linalg.solve((np.eye(states) - moves + 1).T, np.ones(states))
+    stationary = np.linalg.solve((np.eye(states) - moves + 1).T, np.ones(states)).astype(float)
     joint = stationary
     for _ in range(variables - 1):
         joint = joint[..., None] * transitions

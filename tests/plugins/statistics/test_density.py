@@ -117,7 +117,7 @@ def test_the_kernel_estimate_is_scipys(samples, dimensions, width):
     points = seeded().standard_t(3, (samples, dimensions))
     queries = 10 * seeded(1).normal(size=(20, dimensions))
     theirs = stats.gaussian_kde(points.T, width * np.sqrt(1 - 1 / samples)).logpdf(queries.T)
-    assert_allclose(ps.kernel(points, None, bandwidth=width).log_pdf(queries), theirs, rtol=1e-7)
+    assert_allclose(ps.kernel(points, None, bandwidth=width).log_pdf(queries), theirs, atol=1e-5)
 
 
 @pytest.mark.parametrize("dimensions", [1, 2])
@@ -125,9 +125,9 @@ def test_gathering_on_a_grid_changes_the_estimate_little(dimensions):
     problem = ps.heavy_tailed(seeded(), samples=4000, dimensions=dimensions)
     queries = problem.truth.points[:300]
     ours = ps.kernel(problem.data, None, bandwidth="scott").log_pdf(queries)
-    differences = np.abs(ours - ps.scipy_kernel(problem.data, None).log_pdf(queries))
-    assert np.mean(differences) < 2e-3
-    assert np.max(differences) < 0.05
+    theirs = ps.scipy_kernel(problem.data, None).log_pdf(queries)
+    assert np.mean(np.abs(ours - theirs)) < 2e-3
+    assert_allclose(ours, theirs, rtol=0.01)
 
 
 def test_the_cross_validated_width_maximises_the_left_out_likelihood():
@@ -144,7 +144,16 @@ def test_the_histogram_is_numpys(dimensions):
     problem = ps.mixture(seeded(), samples=500, dimensions=dimensions)
     points = np.vstack([problem.data, problem.truth.points])
     theirs = ps.numpy_histogram(problem.data, None).log_pdf(points)
-    assert_allclose(ps.histogram(problem.data, None).log_pdf(points), theirs)
+    assert_allclose(ps.histogram(problem.data, None, width=1).log_pdf(points), theirs)
+
+
+def test_cross_validation_narrows_the_cells_where_scotts_rule_blurs_modes():
+    problem = ps.mixture(seeded(), samples=2000)
+    chosen, scott = (
+        score(ps.total_variation, ps.histogram(problem.data, None, width=width), problem)
+        for width in (None, 1)
+    )
+    assert chosen < 0.7 * scott
 
 
 def test_the_histogram_needs_no_memory_for_empty_cells():

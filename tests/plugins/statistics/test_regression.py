@@ -103,8 +103,8 @@ def test_lowess_is_clevelands_by_brute_force():
 
 def test_lowess_agrees_with_statsmodels_between_its_knots():
     smoothers = pytest.importorskip("statsmodels.nonparametric.smoothers_lowess")
-    x = seeded().normal(size=600)
-    y = np.tanh(x) + 0.2 * seeded(1).normal(size=600)
+    x = seeded().normal(size=1500)
+    y = np.tanh(x) + 0.2 * seeded(1).normal(size=1500)
     places, theirs = smoothers.lowess(y, x, frac=0.3, it=2).T
     assert_allclose(np.interp(places, *ps.lowess(x, y, 0.3)), theirs, atol=0.005)
 

@@ -52,6 +52,12 @@ def test_the_corrected_step_gives_the_ridge_solution_and_the_printed_one_does_no
     assert np.linalg.norm(printed) > 1.25 * np.linalg.norm(exact)
 
 
+def test_without_forgetting_the_printed_step_is_exact():
+    x, y = stream()
+    printed = track(ps.rls_printed, x, y, forgetting=1)
+    assert_allclose(printed.filters, track(ps.static_ridge, x, y).filters, atol=1e-10)
+
+
 def test_static_ridge_is_the_ridge_of_the_regression_task():
     x, y = stream()
     batch = ps.ridge(ps.Pairs(x[:-1], y[:-1]), None, penalty=3.0)
