@@ -7,6 +7,7 @@ from planted_coding.model import Array
 from planted_coding.task import Channel, Code, code_along, coding
 from planted_coding.theory import equalise, modes_of, powers
 
+MOST_UNITS = 4096  # time grows as their cube
 MOST_STEPS = 50
 MOST_TURN = 0.3  # radians that a unit may turn in one step
 
@@ -21,6 +22,8 @@ def robust_local(data: Channel, rng: np.random.Generator) -> Code:
     """
     if len(data.layout) > 2:
         raise planted.NotApplicable(f"needs patches of one or two dimensions, not {data.layout}")
+    if data.units > MOST_UNITS:
+        raise planted.NotApplicable(f"takes at most {MOST_UNITS} units")
     source = data.source()
     modes = modes_of(source)
     gains = np.sqrt(powers(modes.explained, data.units, data.snr))

@@ -37,7 +37,7 @@ def pca(data: Channel, rng: np.random.Generator, *, decoder: Decoder = "wiener")
     return code_along(axes.T[: data.units], source, data, decoder)
 
 
-@coding.method(requires=["scipy.linalg"])
+@coding.method(requires=["planted_basis", "scipy.linalg", "scipy.optimize"])
 def ica(data: Channel, rng: np.random.Generator, *, decoder: Decoder = "wiener") -> Code:
     """Each unit sends one independent component of the leading principal subspace."""
     from planted_basis import Mixtures, fastica

@@ -1,14 +1,14 @@
 title: Robust and sparse coding at the published sizes
 description: >-
-  The published sizes, 0.5, 1 and 8 units to a pixel, learned from 30,000 patches of photographs by
+  The published sizes, 0.5, 1 and 8 units to a pixel, learned from 20,000 patches of photographs by
   the closed form, by the published rule, and with sparse responses.
 task: coding
 simulator: photographs
-params: {bits: 1, count: 30000}
+params: {bits: 1, count: 20000}
 sweep:
   units: [32, 64, 512]
 methods: [robust, gradient, robust_sparse]
-replicates: 5
+replicates: 6
 seed: 0
 claims:
   - says: The published rule finds a code within 1% of the optimum at every size.

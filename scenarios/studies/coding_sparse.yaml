@@ -9,7 +9,7 @@ params: {bits: 1, count: 10000}
 sweep:
   units: [32, 64, 128]
 methods: [robust, robust_sparse]
-replicates: 8
+replicates: 10
 seed: 0
 claims:
   - says: The sparseness term doubles the kurtosis of the responses.
