@@ -70,6 +70,13 @@ def test_notes_warnings_references_and_checks(project):
     assert rows[rows.is_reference].error.to_dict() == {"oracle": 0}
 
 
+def test_a_scenario_chooses_its_metrics(project):
+    project.plugin("@toy.metric(better=None)\ndef unwanted(estimate, truth): raise ValueError")
+    run = project.run(scenario={"metrics": ["error"]})
+    assert run.ok
+    assert "unwanted" not in run.results
+
+
 def test_the_clock_counts_the_policy_alone(project):
     project.write("heavy.py", "import time\ntime.perf_counter.advance(1000)")
     project.plugin("""

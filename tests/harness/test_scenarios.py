@@ -97,6 +97,8 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (BASE + CLAIM + "    at_most: 1\n    where: {n: 3}", r":9: unknown key in 'where' 'n'"),
         (BASE + CLAIM + "    at_most: 1\n    where: {n: 3}\nsweep: {n: [4]}", r"selects no"),
         (BASE + "title: !!python/object/apply:os.getcwd []", r":4: .*takes no tag"),
+        (BASE + "metrics: [eror]", r":4: unknown metric 'eror'"),
+        (BASE + "params:\n\tn: 1", r":5: not valid YAML.*'\\tn: 1'"),
         (BASE + "title: a: b", r":4: not valid YAML"),
         (BASE + "title: &a [*a]", r"no finished anchor"),
         (BASE + "title: " + "[" * 50_000, r"nest"),

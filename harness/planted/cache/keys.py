@@ -19,7 +19,7 @@ from planted.scenario.calls import Call
 from planted.scenario.plan import Plan
 from planted.task import Declaration, Kind
 
-_SHARED: tuple[Kind, ...] = ("metric", "check", "driver", "picture")
+_SHARED: tuple[Kind, ...] = ("check", "driver", "picture")
 # The part of planted that a trial's outcome can depend on.
 _HARNESS = ("sandbox/*.py", "context.py", "packing.py", "task.py", "plugins/estimators.py")
 
@@ -71,6 +71,8 @@ class Preparer:
             return _hash(step(call.declaration)[1], arguments, *more)
 
         task = {kind: [*map(step, plan.catalogue.of(kind).values())] for kind in _SHARED}
+        metrics, scored = plan.catalogue.of("metric"), {each.name for each in scenario.metrics}
+        task["metric"] = [step(each) for name, each in metrics.items() if name in scored]
         scoring = sorted(value for steps in task.values() for _, value in steps)
         common = _hash(self._harness, scenario.task, scenario.seed, scoring)
         conditions = [key(call, common) for call in plan.simulators]

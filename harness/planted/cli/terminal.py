@@ -122,14 +122,18 @@ def _causes(run: ScenarioRun) -> list[Text]:
     rows = run.results[run.results["status"] != "ok"]
     if rows.empty:
         return []
-    counts = rows.groupby(["status", "method"], sort=False)["message"].agg(["size", "first"])
-    causes: Any = sorted(counts.itertuples(), key=lambda row: row[0][0] == "skipped")
+    # Messages often differ in a number only, so each method shows its first.
+    firsts = rows.groupby(["status", "method"], sort=False)["message"].transform("first")
+    causes: Any = sorted(
+        rows.groupby([rows["status"], firsts], sort=False)["method"],
+        key=lambda cause: cause[0][0] == "skipped",
+    )
     lines = [
         Text.assemble(
             (f"{status:<10}", "dim" if status == "skipped" else "bold red"),
-            printable(f"{method}, {counted(count, 'trial')}: {message}"),
+            printable(f"{counted(len(who), 'trial')} of {', '.join(who.unique()[:8])}: {message}"),
         )
-        for (status, method), count, message in causes[:MAX_CAUSES]
+        for (status, message), who in causes[:MAX_CAUSES]
     ]
     more = [Text(f"... and {len(causes) - MAX_CAUSES} more in results.csv")]
     return lines + more * (len(causes) > MAX_CAUSES)

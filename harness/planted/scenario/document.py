@@ -90,8 +90,11 @@ def parse(text: bytes | str, origin: str) -> tuple[Any, dict[Place, int]]:
         line = getattr(error.problem_mark, "line", 0) + 1
         begun = getattr(error.context_mark, "line", None)
         context = "" if begun is None else f" ({error.context}, from line {begun + 1})"
+        # Shown as a literal, so that a tab or a no-break space can be seen.
+        lines = (text.decode(errors="replace") if isinstance(text, bytes) else text).split("\n")
         raise InputError(
-            f"{origin}:{line}: not valid YAML: {error.problem}{context}. "
+            f"{origin}:{line}: not valid YAML: {error.problem}{context}: "
+            f"{''.join(lines[line - 1 : line]).rstrip()!r:.100}. "
             "Indent with spaces, and put quotes around text that holds ': '."
         ) from None
     except yaml.reader.ReaderError as error:

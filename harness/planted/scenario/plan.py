@@ -121,7 +121,9 @@ class _Planner:
             )
 
     def metrics(self) -> list[Metric]:
-        declared = self.catalogue.of("metric").values()
+        names = self.catalogue.of("metric") if self.spec.metrics is None else self.spec.metrics
+        with self.document.at("metrics"):
+            declared = [self.lookup("metric", n) for n in dict.fromkeys(names) if n != "seconds"]
         for each in declared:
             if reason := missing(each):
                 raise self.document.refusal(("task",), reason)

@@ -141,6 +141,7 @@ class Scenario(Section):
     references: list[str] | None = Field(
         default=None, description="Default: all that the task has."
     )
+    metrics: list[str] | None = Field(default=None, description="Default: all that the task has.")
     replicates: Whole = Field(default=10, ge=1)
     seed: Whole = Field(default=0, ge=0)
     limits: Limits = Field(default_factory=Limits)
