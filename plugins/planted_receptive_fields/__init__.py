@@ -21,7 +21,7 @@ from planted_receptive_fields.peers import pyret_sta, pyret_stc
 from planted_receptive_fields.picture import filters_and_nonlinearities
 from planted_receptive_fields.recording import Recording, Repeats, lagged
 from planted_receptive_fields.references import chance, planted_filters
-from planted_receptive_fields.search import random_directions, random_search
+from planted_receptive_fields.search import one_pass, random_directions, random_search
 from planted_receptive_fields.simulators import model_cell
 from planted_receptive_fields.spike_triggered import (
     decorrelated_sta,
@@ -54,6 +54,7 @@ __all__ = [
     "model_cell",
     "nonlinearity",
     "nonlinearity_error",
+    "one_pass",
     "overlap",
     "planted_filters",
     "poisson_glm",

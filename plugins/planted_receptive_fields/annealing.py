@@ -18,7 +18,7 @@ def histogram_mid(
     rng: np.random.Generator,
     *,
     steps: Annotated[int, Ge(1)] = 300,
-    bins: Annotated[int, Interval(ge=3, le=100)] = 24,
+    bins: Annotated[int, Interval(ge=3, le=100)] | None = None,
     temperature: Annotated[float, Gt(0)] = 0.05,
     cooling: Annotated[float, Interval(gt=0, le=1)] = 0.95,
 ) -> Filters:
@@ -31,6 +31,7 @@ def histogram_mid(
     """
     require_at_most(3, data, "histogram MID")
     stimuli, dimensions = Ensemble.of(data.stimuli), data.dimensions or 1
+    bins = bins or 48 // dimensions
     training = np.arange(len(data.spikes)) * 64 // len(data.spikes) % 4 != 3
     spikes, tests = data.spikes[training], data.spikes[~training]
     if not (spikes.any() and tests.any()):

@@ -11,12 +11,17 @@ def information_along(projections: ArrayLike, response: ArrayLike, *, per_bin: i
     """Bits per spike in projections x, (k, trials), given each trial's count or expected count.
 
     I = Σₓ P(x | spike) log₂ [P(x | spike) / P(x)], over bins of about `per_bin` trials,
-    less the leading term of its sampling bias, Σₓ Var(y | x) / (2 E[y | x] Σy ln 2).
+    less the leading term of its sampling bias, Σₓ Var(y | x) / (2 E[y | x] Σy ln 2). Projections
+    past those that can have three bins each are left out, which makes I a lower bound.
     """
     axes, counts = np.atleast_2d(projections), np.asarray(response, dtype=np.float64)
     if counts.shape != axes.shape[1:] or not counts.sum() > 0 or not np.isfinite(axes).all():
         raise ValueError("each finite projection needs one response, and there must be spikes")
-    bins = int(np.clip((len(counts) / per_bin) ** (1 / len(axes)) + 1e-9, 2, 400))
+    most = len(counts) / per_bin
+    if (counts == counts.round()).all():  # The correction needs a few spikes in each bin.
+        most = min(most, counts.sum() / 5)
+    axes = axes[: max(2, int(np.log(most) / np.log(3)))]
+    bins = int(np.clip(most ** (1 / len(axes)) + 1e-9, 3, 400))
     cells = np.zeros(len(counts), np.intp)
     for axis in axes:
         cells = cells * bins + quantile_bins(axis, bins)
@@ -25,7 +30,7 @@ def information_along(projections: ArrayLike, response: ArrayLike, *, per_bin: i
     used = (spikes > 0) & (trials > 1)
     trials, spikes, squares = trials[used], spikes[used], squares[used]
     fano = (squares / spikes - spikes / trials) * trials / (trials - 1)
-    bias = (fano.sum() - counts.var() / counts.mean()) / (2 * counts.sum())
+    bias = (fano.sum() - counts.var(ddof=1) / counts.mean()) / (2 * counts.sum())
     return float((information - bias) / np.log(2))
 
 

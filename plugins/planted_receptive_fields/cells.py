@@ -69,7 +69,7 @@ def filters_of(kind: Kind, shape: tuple[int, ...], rng: np.random.Generator) -> 
 
 
 def _drifting_gabor(shape: tuple[int, ...], phase: float) -> Array:
-    """A Gabor in the middle of the frame. Over the lags it swells, fades and drifts half a cycle."""
+    """A Gabor in mid-frame. Over the lags it swells, fades and drifts half a cycle."""
     lags, height, width = shape if len(shape) == 3 else (1, *shape)
     side = min(height, width)
     top, left = (height - side) // 2, (width - side) // 2

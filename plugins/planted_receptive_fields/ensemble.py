@@ -54,7 +54,7 @@ class Ensemble:
         """Σᵢ wₖᵢ sᵢ, (k, features)."""
         lines = weights.astype(self.rows.dtype)[:, None, :]
         parts = [lines[..., block] @ self.rows[block] for block in self._cached_blocks()]
-        total = np.sum(parts, axis=0, dtype=np.float64)[:, 0]
+        total = np.array(parts, np.float64).sum(axis=0)[:, 0]
         return np.asarray(total - lines.sum(axis=2, dtype=np.float64) * self.centre)
 
     def batches(self, index: Array) -> Iterator[tuple[slice, Array]]:

@@ -24,7 +24,7 @@ Fraction: TypeAlias = Annotated[float, Interval(gt=0, lt=1)]
 _FEWEST_TRIALS = 50  # in either part of a block
 
 
-@receptive_field.simulator(requires=["scipy.io"])
+@receptive_field.simulator
 def cell_under_stimuli(
     rng: np.random.Generator,
     *,
@@ -71,7 +71,7 @@ def cell_under_stimuli(
         return planted.Problem(data, Cell(unseen, model.rate(unseen), model.filters), unit)
 
 
-@receptive_field.simulator(requires=["scipy.io"])
+@receptive_field.simulator
 def recorded_cell(
     rng: np.random.Generator,
     *,
@@ -155,13 +155,13 @@ def _with_lags(shape: tuple[int, ...], lags: int) -> tuple[int, ...]:
 
 
 def _split(rows: Array, blocks: int, held_out: float, lags: int) -> tuple[Array, Array]:
-    """This replicate's rows to fit and to score, with a gap so that they share no frame."""
-    rows = arrays.block(rows, blocks)
+    """This replicate's rows to fit and to score, with gaps so that they share no frame."""
+    rows = arrays.block(rows, blocks)[lags - 1 :]
     cut = round(len(rows) * (1 - held_out))
     shown, unseen = rows[:cut], rows[cut + lags - 1 :]
     if min(len(shown), len(unseen)) < _FEWEST_TRIALS:
         raise ValueError(
-            f"each of {blocks} blocks leaves {len(shown)} trials to fit and {len(unseen)} to score, "
-            f"and both need {_FEWEST_TRIALS}: ask for fewer `blocks`"
+            f"each of {blocks} blocks leaves {len(shown)} trials to fit and {len(unseen)} to "
+            f"score, and both need {_FEWEST_TRIALS}: ask for fewer `blocks`"
         )
     return shown, unseen

@@ -58,8 +58,8 @@ def explained(estimate: Filters, truth: Cell) -> float | None:
         return None
     projections = whitened_projections(estimate, truth.repeats.stimuli)
     spikes = truth.repeats.spikes
-    # Means over repeats are steady enough for fine bins.
-    bits = information_along(projections, spikes.mean(axis=0), per_bin=20)
+    # Sums over repeats are steady enough for fine bins.
+    bits = information_along(projections, spikes.sum(axis=0), per_bin=20)
     return bits / information_per_spike(spikes)
 
 

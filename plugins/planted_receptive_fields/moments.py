@@ -42,7 +42,7 @@ def scatters(stimuli: Ensemble, spikes: Array, chosen: Array | bool = True) -> A
 
 
 def from_moments(estimate: Callable[[Moments], Array], data: Recording, prior: Prior) -> Filters:
-    """The filters that `estimate` takes from the moments, with a prior's penalty P added to C and Λ.
+    """The filters that `estimate` takes from the moments, with a prior's penalty P on C and Λ.
 
     The evidence sets P. It presumes Gaussian stimuli, and under others asks for too little, so P
     then grows while each half of the recording predicts more information in the other.

@@ -91,13 +91,16 @@ def _refit_nonlinearity(model: Model, projections: Array, sample: Sample) -> tup
     projections = whitener.astype(np.float32) @ centred
     spline = fit_spline(projections, sample, model.noise, model.spline, model.freedom)
     filters, offsets = whitener @ model.filters, whitener @ (model.offsets - mean)
-    return replace(model, filters=filters, offsets=offsets, spline=spline), projections
+    theta = model.theta
+    if theta is not None:  # The prior's strength follows the filters' scale.
+        theta = np.append(theta[0] + np.log(variances).mean(), theta[1:])
+    return replace(model, filters=filters, offsets=offsets, spline=spline, theta=theta), projections
 
 
 def _step(
     model: Model, projections: Array, sample: Sample, rng: np.random.Generator, longest: float
 ) -> tuple[Model, Array, Array]:
-    """A Gauss-Newton step for V and b, and its effect on each trial in units of that one's noise."""
+    """A Gauss-Newton step for V and b, and its effect on each trial in units of its noise."""
     drive, slopes = model.drive(projections)
     mean = model.noise.mean(drive)
     errors = sample.weights * (sample.spikes - mean) * slopes

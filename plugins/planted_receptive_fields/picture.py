@@ -48,7 +48,7 @@ def filters_and_nonlinearities(
 
 
 def _frames(filters: Filters, shape: tuple[int, ...]) -> Array:
-    """One image for each filter, with its lags or colours side by side so that they share a scale."""
+    """One image for each filter, with its lags or colours side by side on one scale."""
     frames = filters.reshape(len(filters), *shape)
     if len(shape) > 2 and shape[-1] <= 4 < shape[-2]:
         frames = np.moveaxis(frames, -1, 1)

@@ -18,4 +18,6 @@ def planted_filters(problem: planted.Problem[Recording, Cell], rng: np.random.Ge
     """The cell's own filters."""
     if problem.truth.filters is None:
         raise planted.NotApplicable("the filters of a real cell are unknown")
+    if problem.data.dimensions not in (None, len(problem.truth.filters)):
+        raise planted.NotApplicable("the cell has another number of filters than is asked for")
     return problem.truth.filters

@@ -37,3 +37,11 @@ def random_search(
     filters, bits = random_directions(data, rng, directions)
     planted.note(median_random_bits=float(np.median(bits)), best_random_bits=float(bits.max()))
     return unit(filters[bits.argmax()])
+
+
+@receptive_field.method
+def one_pass(data: Recording, rng: np.random.Generator) -> Filters:
+    """A yardstick for time: one product of the stimuli with a vector, then random directions."""
+    filters = rng.standard_normal((data.dimensions or 1, data.stimuli.shape[1]), np.float32)
+    np.matmul(data.stimuli, filters[0])
+    return unit(filters)

@@ -1,6 +1,6 @@
 """Model cells under stimuli that are generated here."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 from annotated_types import Ge, Gt, Interval
@@ -20,7 +20,7 @@ PeakCount: TypeAlias = Annotated[float, Gt(0)]
 _REPEATED_FRAMES = 10_000
 
 
-@receptive_field.simulator(requires=["scipy.ndimage"])
+@receptive_field.simulator
 def model_cell(
     rng: np.random.Generator,
     *,
@@ -32,7 +32,7 @@ def model_cell(
     spikes: Count | None = None,
     peak_count: PeakCount | None = None,
     repeats: Annotated[int, Ge(2)] | None = None,
-    known_dimensions: bool = True,
+    dimensions: Literal["planted", "open"] | Count = "planted",
     held_out: Trials = 20_000,
 ) -> planted.Problem[Recording, Cell]:
     """A model cell of visual cortex under noise or natural stimuli, as stills or as a movie.
@@ -40,7 +40,7 @@ def model_cell(
     With `lags` above 1 the stimulus is a movie and the filters span that many frames. `spikes`
     replaces `trials` by as many as yield that number on average. Spikes are binary unless
     `peak_count` gives the greatest mean of Poisson counts. `repeats` adds 10,000 further stimuli,
-    shown that many times. Without `known_dimensions` a method must choose how many filters to find.
+    shown that many times. `dimensions` is how many filters to ask for; if open, a method chooses.
     """
     frames = (stimuli.movie if lags > 1 else stimuli.stills)(rng, stimulus, side)
     shape = (lags, side, side) if lags > 1 else (side, side)
@@ -61,9 +61,10 @@ def model_cell(
         segment = source(_REPEATED_FRAMES)
         return Repeats(segment, model.spikes(np.tile(model.rate(segment), (repeats, 1)), rng))
 
-    dimensions = len(model.filters) if known_dimensions else None
+    named = {"planted": len(model.filters), "open": None}
+    asked = named[dimensions] if isinstance(dimensions, str) else dimensions
     counts = model.spikes(model.rate(shown), rng)
     return planted.Problem(
-        Recording(shown, counts, shape, dimensions, repeats=repeated()),
+        Recording(shown, counts, shape, asked, repeats=repeated()),
         Cell(unseen, rate, model.filters, repeated()),
     )

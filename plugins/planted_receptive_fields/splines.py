@@ -118,13 +118,12 @@ def _basis(dimensions: int) -> tuple[Array, Array]:
 @cache
 def _differences(dimensions: int, order: int) -> Array:
     """P such that cᵀPc sums the squared differences of this order along every axis."""
-    identity = np.eye(_SIZES[dimensions][1])
-    steps = np.diff(identity, order, axis=0)
-    factors = [
-        [steps.T @ steps if other == axis else identity for other in range(dimensions)]
-        for axis in range(dimensions)
-    ]
-    return np.asarray(sum(reduce(np.kron, matrices) for matrices in factors))
+    splines = _SIZES[dimensions][1]
+    steps = np.diff(np.eye(splines), order, axis=0)
+    total: Array = np.zeros((1, 1))
+    for _ in range(dimensions):
+        total = np.kron(total, np.eye(splines)) + np.kron(np.eye(len(total)), steps.T @ steps)
+    return total
 
 
 def _along_axes(tensor: Array, matrices: list[Array]) -> Array:

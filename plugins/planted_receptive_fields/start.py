@@ -9,6 +9,7 @@ from planted_receptive_fields.priors import smoothest_first
 from planted_receptive_fields.recording import Array
 from planted_receptive_fields.sampling import Sample
 
+
 def start(
     whole: Sample, dimensions: int, shape: tuple[int, ...], rng: np.random.Generator
 ) -> tuple[Array, int]:

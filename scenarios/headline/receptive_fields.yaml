@@ -9,10 +9,10 @@ description: >
   their information that it carries on held-out stimuli.
 task: receptive_field
 simulator: model_cell
-params: {side: 16, held_out: 15000}
+params: {side: 16, held_out: 10000}
 cases:
   simple: {params: {cell: simple, trials: 50000}}
-  complex: {params: {cell: complex, trials: 40000}}
+  complex: {params: {cell: complex, trials: 35000}}
 sweep:
   stimulus: [white, correlated, dead_leaves, photographs]
 methods:

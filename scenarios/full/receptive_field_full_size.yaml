@@ -1,0 +1,39 @@
+title: A simple cell at the full size
+description: >
+  The source's size: 30×30 patches, and enough of them for 40,000 to 50,000 spikes. The stimuli
+  take 4.5 GB, and a method works on its own copy, so run this with `--jobs 1` on a machine with
+  12 GB free.
+task: receptive_field
+simulator: model_cell
+params: {side: 30, trials: 1250000, stimulus: dead_leaves}
+methods:
+  - one_pass
+  - sta
+  - {name: decorrelated_sta, label: decorrelated_sta-smooth, params: {prior: smooth}}
+  - {name: mid, label: mid-smooth, params: {prior: smooth}}
+references: []
+limits: {seconds: 600, memory: 12GB}
+replicates: 5
+seed: 0
+claims:
+  - says: Correlations broaden the STA.
+    source: Sharpee, Rust and Bialek
+    metric: overlap
+    method: sta
+    at_most: 0.7
+  - says: Decorrelating does not repair it, even with smoothing.
+    source: Sharpee, Rust and Bialek
+    metric: information
+    method: mid-smooth
+    beats: decorrelated_sta-smooth
+    by: 0.01
+  - says: MID finds the filter.
+    source: Sharpee, Rust and Bialek
+    metric: overlap
+    method: mid-smooth
+    at_least: 0.995
+  - says: MID takes at most the time of 12 passes over the stimuli.
+    metric: seconds
+    method: mid-smooth
+    beats: one_pass
+    times: 0.0834

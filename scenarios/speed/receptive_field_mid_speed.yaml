@@ -1,0 +1,36 @@
+title: MID in passes over the stimuli
+description: >
+  No MID can be installed to compare with, so the unit is `one_pass`: one product of the 100,000
+  stimuli with a vector.
+task: receptive_field
+simulator: model_cell
+params: {side: 16, trials: 100000, stimulus: dead_leaves}
+sweep:
+  cell: [simple, complex]
+methods:
+  - one_pass
+  - mid
+references: []
+replicates: 5
+seed: 0
+claims:
+  - says: One filter takes at most the time of 25 passes.
+    where: {cell: simple}
+    metric: seconds
+    method: mid
+    beats: one_pass
+    times: 0.04
+  - says: Two filters take at most the time of 120 passes.
+    where: {cell: complex}
+    metric: seconds
+    method: mid
+    beats: one_pass
+    times: 0.00834
+  - says: That is time enough to find the filters.
+    metric: overlap
+    method: mid
+    at_least: 0.97
+  - says: They carry 99% of the information.
+    metric: information
+    method: mid
+    at_least: 0.99

@@ -1,0 +1,34 @@
+title: MID by histograms and annealing
+description: >
+  The original MID climbs a histogram estimate of the information, with simulated annealing. Ours
+  maximises the same quantity as a likelihood, and is shown here without its prior as well as with
+  it.
+task: receptive_field
+simulator: model_cell
+params: {side: 10, trials: 20000}
+sweep:
+  stimulus: [white, dead_leaves]
+methods:
+  - sta
+  - histogram_mid
+  - {name: mid, params: {prior: none}}
+  - {name: mid, label: mid-smooth, params: {prior: smooth}}
+replicates: 5
+seed: 0
+claims:
+  - says: Gradient ascent with annealing finds a simple cell's filter.
+    source: Sharpee, Rust and Bialek
+    metric: information
+    method: histogram_mid
+    at_least: 0.9
+  - says: Under natural stimuli it gets far nearer to the filter than the STA.
+    source: Sharpee, Rust and Bialek
+    where: {stimulus: dead_leaves}
+    metric: overlap
+    method: histogram_mid
+    beats: sta
+    by: 0.3
+  - says: The spline fit with its prior carries more information.
+    metric: information
+    method: mid-smooth
+    beats: histogram_mid

@@ -1,0 +1,55 @@
+title: Cells that defeat a fixed model
+description: >
+  Three cells under dead leaves. The symmetric cell fires for either sign of its filter, the
+  energy cell sums the squares of a quadrature pair, and the rough cell is a simple cell whose
+  filter is white noise, which a smoothness prior does not flatter.
+task: receptive_field
+simulator: model_cell
+params: {side: 12, trials: 40000, stimulus: dead_leaves}
+sweep:
+  cell: [symmetric, energy, rough]
+methods:
+  - {name: decorrelated_sta, label: decorrelated_sta-smooth, params: {prior: smooth}}
+  - {name: stc, label: stc-smooth, params: {prior: smooth}}
+  - {name: istac, label: istac-smooth, params: {prior: smooth}}
+  - {name: logistic, label: logistic-smooth, params: {prior: smooth}}
+  - {name: mid, params: {prior: none}}
+  - {name: mid, label: mid-smooth, params: {prior: smooth}}
+replicates: 5
+seed: 0
+claims:
+  - says: MID finds a symmetric cell's filter, and logistic regression does not.
+    where: {cell: symmetric}
+    metric: information
+    method: mid-smooth
+    beats: logistic-smooth
+    by: 0.4
+  - says: MID carries more of the information than iSTAC for the energy and rough cells.
+    where: {cell: [energy, rough]}
+    metric: information
+    method: mid-smooth
+    beats: istac-smooth
+    by: 0.03
+  - says: MID needs no assumption about the nonlinearity.
+    source: Sharpee, Rust and Bialek
+    metric: information
+    method: mid-smooth
+    at_least: 0.96
+  - says: MID's lead over the decorrelated STA does not rest on a smooth filter.
+    where: {cell: rough}
+    metric: information
+    method: mid-smooth
+    beats: decorrelated_sta-smooth
+    by: 0.04
+  - says: The smoothness prior costs a rough filter nothing.
+    where: {cell: rough}
+    metric: information
+    method: mid-smooth
+    beats: mid
+  - says: Finding all the information means finding the filter.
+    where: {cell: rough}
+    metric: overlap
+    method: mid-smooth
+    at_least: 0.95
+    expect: fails
+    reason: Dead leaves hardly vary at the highest frequencies, so that part of a rough filter leaves no trace in the spikes.

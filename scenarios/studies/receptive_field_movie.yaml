@@ -1,0 +1,33 @@
+title: Space-time filters on a movie
+description: >
+  A simple cell whose Gabor filter drifts over four frames of 6×6 pixels. The movie is white
+  flicker, Gaussian noise correlated in space and time, or the view of a gaze that wanders over
+  dead leaves.
+task: receptive_field
+simulator: model_cell
+params: {side: 6, lags: 4, trials: 40000}
+sweep:
+  stimulus: [white, correlated, dead_leaves]
+methods:
+  - sta
+  - {name: decorrelated_sta, label: decorrelated_sta-smooth, params: {prior: smooth}}
+  - {name: logistic, label: logistic-smooth, params: {prior: smooth}}
+  - {name: mid, label: mid-smooth, params: {prior: smooth}}
+replicates: 5
+seed: 0
+claims:
+  - says: Under white flicker the STA finds a space-time filter.
+    where: {stimulus: white}
+    metric: overlap
+    method: sta
+    at_least: 0.95
+  - says: MID carries nearly all the information under every movie.
+    metric: information
+    method: mid-smooth
+    at_least: 0.97
+  - says: Under a natural movie MID beats the decorrelated STA.
+    where: {stimulus: dead_leaves}
+    metric: information
+    method: mid-smooth
+    beats: decorrelated_sta-smooth
+    by: 0.02
