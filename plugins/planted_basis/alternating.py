@@ -17,6 +17,8 @@ from planted_basis.whitening import whiten
 
 SWEEPS = 1000
 TOLERANCE = 1e-4
+# A smaller loss of power in compression is float32's rounding.
+LOSSLESS = 1e-6
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,8 @@ def nmf(
     """Least-squares NMF, started from ICA and solved mostly on compressed samples.
 
     Minimises ‖X − WᵀH‖ over W, H ≥ 0: by ADMM and HALS on the samples' leading principal axes,
-    then by HALS on the samples themselves. HALS ends when an update of H lowers that norm by
-    less than `tolerance` times the norm of the samples' spread.
+    then, if those miss anything, by HALS on the samples themselves. HALS ends when an update of H
+    lowers that norm by less than `tolerance` times the norm of the samples' spread.
     """
     return unit_rows(factorise(data, rng, iterations, tolerance).parts)
 
@@ -62,16 +64,19 @@ def factorise(
     )
     # Where several factorisations fit, this start picks the one with independent weights.
     rotation, _ = independent_rotation(white.scores, rng, "adaptive", 10, 1e-2)
-    parts = white.mixing_vectors(rotation).clip(0).astype(np.float32)
+    parts: Array = white.mixing_vectors(rotation).clip(0).astype(np.float32)
     gram, cross = parts @ parts.T, compressed.for_weights(parts)
-    weights = np.linalg.inv(gram + 1e-6 * np.eye(data.rank)).astype(np.float32) @ cross
+    weights: Array = np.linalg.inv(gram + 1e-6 * np.eye(data.rank)).astype(np.float32) @ cross
     weights = weights.clip(0)
     sweep(weights, gram, cross)
 
     enough = tolerance * np.sqrt(len(samples)) * float(np.linalg.norm(white.loadings))
     weights, parts = admm(compressed, weights, parts, iterations, enough)
     steps = hals(compressed, weights, parts, iterations, enough)
-    planted.note(steps=steps + hals(Target(samples), weights, parts, iterations, enough))
+    full = Target(samples)
+    if compressed.power < (1 - LOSSLESS) * full.power:
+        steps += hals(full, weights, parts, iterations, enough)
+    planted.note(steps=steps)
     return Factors(samples, weights, parts)
 
 

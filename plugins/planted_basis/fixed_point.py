@@ -94,4 +94,5 @@ def random_rotation(size: int, rng: np.random.Generator) -> Array:
 
 def _nearest_rotation(matrix: Array) -> Array:
     left, _, right = np.linalg.svd(matrix)
-    return left @ right
+    rotation: Array = left @ right
+    return rotation

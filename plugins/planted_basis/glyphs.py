@@ -102,4 +102,4 @@ def _glyph(character: str, size: int) -> Array:
 
     image = Image.new("L", (size, size))
     ImageDraw.Draw(image).text((size / 2, size / 2), character, 255, _font(size), anchor="mm")
-    return np.asarray(image) / 255.0
+    return np.asarray(image, dtype=np.float64) / 255

@@ -1,15 +1,18 @@
 """Infomax ICA: maximum likelihood by the natural gradient."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 import planted
-from planted_basis.contrasts import mean_product
 from planted_basis.fixed_point import random_rotation
 from planted_basis.task import Array, Count, Mixtures, Positive, basis
 from planted_basis.whitening import whiten
 
 MIN_RATE, MAX_RATE = 0.05, 50.0
 HALVINGS = 16
+MEMORY = 0.9
+BLOCK = 30_000  # entries of y at a time, which then stay in the cache
 
 
 @basis.method
@@ -26,48 +29,59 @@ def infomax(
     W ← W + η (I + E[θ(y) yᵀ]) W, with y = Wz and θ = p′/p (Stetter, Advanced Statistics, with its
     sign corrected), until no entry of the bracket exceeds `tolerance`. Plain Infomax has
     θ = −tanh y. The `extended` rule has θ = −y ∓ tanh y, with a sign for each source (Lee,
-    Girolami and Sejnowski, 1999). η is Barzilai and Borwein's, halved until the likelihood rises.
+    Girolami and Sejnowski, 1999). η is Barzilai and Borwein's, halved if the likelihood drops.
     """
     white = whiten(data.samples, data.rank, rng)
     z = white.scores
-    identity = np.eye(len(z), dtype=np.float32)
-    unmixing = random_rotation(len(z), rng)
-    y = unmixing @ z
-    moments = _moments(y)
-    signs = np.ones(len(z), np.float32)
-    rate, previous = 1.0, np.zeros_like(identity)
+    identity = np.eye(len(z))
+    unmixing = random_rotation(len(z), rng).astype(np.float64)
+    now = _moments(unmixing, z)
+    signs = np.ones(len(z))
+    rate, slack, previous = 1.0, 0.0, np.zeros_like(identity)
     for step in range(iterations):
         planted.note(steps=step + 1)
-        tanh = np.tanh(y)
+        covariance = unmixing @ unmixing.T  # E[y yᵀ], as z is white
         if extended:
-            slope = 1 - mean_product(tanh, tanh)
-            signs = np.copysign(signs, slope * mean_product(y, y) - mean_product(tanh, y))
-        theta = -signs[:, None] * tanh - extended * y
-        gradient = identity + theta @ y.T / y.shape[1]
+            signs = np.copysign(1, now.slope * covariance.diagonal() - now.tanh_y.diagonal())
+        gradient = identity - signs[:, None] * now.tanh_y - extended * covariance
         if np.abs(gradient).max() < tolerance:
             break
-        if (curvature := np.vdot(previous, previous - gradient)) > 0:
-            rate *= float(np.vdot(previous, previous) / curvature)
-        else:
-            rate *= 2
+        curvature = np.vdot(previous, previous - gradient)
+        rate *= np.vdot(previous, previous) / curvature if curvature > 0 else 2
         # A flipped sign spoils the estimate of curvature, so the rate is kept in bounds.
         rate = min(max(rate, MIN_RATE), MAX_RATE)
         for _ in range(HALVINGS):
-            change = identity + rate * gradient
-            trial = change @ y
-            trial_moments = _moments(trial)
-            squares, logcosh = trial_moments - moments
-            if np.linalg.slogdet(change).logabsdet > extended * squares.sum() + signs @ logcosh:
+            trial = unmixing + rate * gradient @ unmixing
+            then = _moments(trial, z)
+            gain = then.log_det - now.log_det - signs @ (then.log_cosh - now.log_cosh)
+            gain -= extended * (np.sum(trial**2) - np.sum(unmixing**2)) / 2
+            if gain > -slack:
                 break
             rate /= 2
         else:
             break  # no gain that float32 can resolve
-        unmixing, y, moments, previous = change @ unmixing, trial, trial_moments, gradient
+        # These rates are fast only if a step may give back some of the recent gains.
+        slack = MEMORY * (slack + float(gain))
+        unmixing, now, previous = trial, then, gradient
     return white.mixing_vectors(unmixing)
 
 
-def _moments(y: Array) -> Array:
-    """E[y²/2] and E[log 2cosh y] of each source, the two terms of −log p."""
-    size = np.abs(y)
-    terms = (y * y / 2, size + np.log(1 + np.exp(-2 * size)))
-    return np.array([term.mean(axis=1) for term in terms], dtype=np.float64)
+@dataclass(frozen=True)
+class _Moments:
+    log_det: float  # log|det W|
+    log_cosh: Array  # E[log cosh y]
+    slope: Array  # E[tanh′ y]
+    tanh_y: Array  # E[tanh(y) yᵀ]
+
+
+def _moments(unmixing: Array, z: Array) -> _Moments:
+    rank, count = z.shape
+    log_cosh, squares, tanh_y = np.zeros(rank), np.zeros(rank), np.zeros((rank, rank))
+    for block in np.array_split(z, 1 + z.size // BLOCK, axis=1):
+        y = unmixing.astype(np.float32) @ block
+        tanh = np.tanh(y)
+        tanh_y += tanh @ y.T
+        squares += np.vecdot(tanh, tanh)
+        log_cosh += (np.abs(y) - np.log(1 + np.abs(tanh))).sum(axis=1)
+    log_det = np.linalg.slogdet(unmixing).logabsdet
+    return _Moments(log_det, log_cosh / count, 1 - squares / count, tanh_y / count)

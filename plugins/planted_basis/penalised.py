@@ -33,7 +33,7 @@ def nmf_sparse(
     threshold = sparseness * start.noise()
 
     def shrink(_: int, row: Array) -> Array:
-        return np.maximum(row - threshold, 0)
+        return (row - threshold).clip(0)
 
     _, parts = _descend(start.samples, start.weights, start.parts, shrink, iterations, tolerance)
     return unit_rows(parts)
@@ -66,7 +66,8 @@ def nmf_smooth(
         for _ in range(DUAL_STEPS):
             dual += difference @ np.maximum(row - adjoint @ dual, 0) / (4 * len(shape))
             dual.clip(-limit, limit, out=dual)
-        return np.maximum(row - adjoint @ dual, 0)
+        smooth: Array = np.maximum(row - adjoint @ dual, 0)
+        return smooth
 
     parts, _ = _descend(start.samples.T, start.parts, start.weights, denoise, iterations, tolerance)
     return unit_rows(parts)

@@ -15,7 +15,7 @@ from planted_basis.vectors import unit_rows
 # Overshooting each row's minimum still descends for any factor below 2, and gets there sooner.
 RELAXATION = 1.4
 ADMM_PENALTY = 0.05
-ADMM_ROUND = 6
+ADMM_ROUND = 4
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def _sketched_axes(samples: Array, rank: int, rng: np.random.Generator) -> tuple
     """
     samples -= np.ones(len(samples), samples.dtype) @ samples / len(samples)
     rounding = 100 * float(np.finfo(samples.dtype).eps)
-    sketch = rng.standard_normal((len(samples), rank + OVERSAMPLING), dtype=np.float32)
+    sketch = rng.random((len(samples), rank + OVERSAMPLING), dtype=np.float32) - 0.5
     error = 1.0
     for iteration in range(MAX_POWER_ITERATIONS + 1):
         span = scipy.linalg.qr((sketch.T @ samples).T, mode="economic", check_finite=False)[0]

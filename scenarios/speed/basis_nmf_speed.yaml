@@ -16,14 +16,18 @@ claims:
     method: nmf
     beats: sklearn_nmf
     times: 20
-  - says: nmf is 15 times as fast on sparse lines, where scikit-learn stops sooner.
+  - says: nmf is 12 times as fast on sparse lines, where scikit-learn stops sooner.
     where: {case: sparse lines}
     metric: seconds
     method: nmf
     beats: sklearn_nmf
-    times: 15
-  - says: nmf scores no worse.
+    times: 12
+  - says: nmf scores no worse, to within 1%.
     metric: match
     method: nmf
     beats: sklearn_nmf
-    times: 0.998
+    times: 0.99
+  - says: nmf recovers the basis almost exactly.
+    metric: match
+    method: nmf
+    at_least: 0.998

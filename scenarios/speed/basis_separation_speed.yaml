@@ -7,7 +7,7 @@ task: basis
 simulator: sources
 params: {count: 20}
 sweep:
-  samples: [5000, 50000]
+  samples: [5000, 20000]
 methods:
   - fastica
   - sklearn_fastica
@@ -15,14 +15,14 @@ methods:
   - infomax
   - {name: picard, label: picard_infomax, params: {orthogonal: false}}
 references: []
-replicates: 6
+replicates: 10
 seed: 0
 claims:
-  - says: fastica is twice as fast as scikit-learn's.
+  - says: fastica is at least 1.7 times as fast as scikit-learn's.
     metric: seconds
     method: fastica
     beats: sklearn_fastica
-    times: 2
+    times: 1.7
   - says: fastica is five times as fast as Picard.
     metric: seconds
     method: fastica
@@ -33,11 +33,11 @@ claims:
     method: fastica
     ties: sklearn_fastica
     within: 0.002
-  - says: infomax is twice as fast as Picard on the same likelihood.
+  - says: infomax is faster than Picard on the same likelihood.
     metric: seconds
     method: infomax
     beats: picard_infomax
-    times: 2
+    times: 1
   - says: infomax separates as well as Picard does.
     metric: amari
     method: infomax

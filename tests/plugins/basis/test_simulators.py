@@ -22,7 +22,7 @@ def test_lines_fall_off_with_distance_from_a_segment():
     start, end = default_rng(1).uniform(0, 16, (2, 1, 2))
     points = start + np.linspace(0, 1, 4000)[:, None] * (end - start)
     pixels = np.indices((16, 16)).reshape(2, -1).T + 0.5
-    expected = 0.1 + np.exp(-scipy.spatial.distance.cdist(pixels, points).min(axis=1) ** 2 / 2)
+    expected = 0.1 + np.exp(-(scipy.spatial.distance.cdist(pixels, points).min(axis=1) ** 2) / 2)
     basis = lines(default_rng(1), count=1, background=0.1).truth.basis
     np.testing.assert_allclose(basis[0], expected / expected.sum(), rtol=1e-4)
 
