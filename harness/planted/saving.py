@@ -40,7 +40,10 @@ def report(folder: str | Path) -> Run:
     whole = folder not in runs
     check_writable(next(iter(runs)).parent, [each.name for each in runs], index=whole)
     for each, run in runs.items():
-        _draw(run, each)
+        try:
+            _draw(run, each)
+        except InputError as error:
+            damage.append(str(error))
     if whole:
         write_index(folder)
     if damage:

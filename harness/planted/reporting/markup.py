@@ -16,7 +16,17 @@ _MARKDOWN = re.compile(
     r"[\\`*\[\]|~$#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[>+=]|^-(?!\.?\d)"
 )
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_SYMBOLS = (
+    "± pm × times · cdot ≤ leq ≥ geq ≈ approx ≠ neq ∼ sim ∝ propto ∞ infty √ surd ∫ int ∑ sum "
+    "∏ prod ∂ partial ∇ nabla ∈ in ⊥ perp ‖ Vert ⟨ langle ⟩ rangle ′ prime ℓ ell ↓ downarrow "
+    "↑ uparrow → rightarrow ← leftarrow α alpha β beta γ gamma δ delta ε varepsilon ζ zeta η eta "
+    "θ theta ι iota κ kappa λ lambda μ mu ν nu ξ xi π pi ρ rho σ sigma τ tau υ upsilon φ varphi "
+    "χ chi ψ psi ω omega Γ Gamma Δ Delta Θ Theta Λ Lambda Ξ Xi Π Pi Σ Sigma Φ Phi Ψ Psi Ω Omega"
+)
 _LATEX = {
+    **{char: f"$\\{name}$" for char, name in re.findall(r"(\S) (\w+)", _SYMBOLS)},
+    **{char: f"$^{plain}$" for char, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀ", "0123456789+-T", strict=True)},
+    **{char: f"$_{plain}$" for char, plain in zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼ", "0123456789ij", strict=True)},
     **{char: f"\\{char}" for char in "#$%&_{}"},
     **{char: f"{{{char}}}" for char in "[]*"},  # the \\ that ends a row would take them
     "\\": r"\textbackslash{}",
@@ -28,19 +38,7 @@ _LATEX = {
     "`": r"\textasciigrave{}",
     "†": r"\dag{}",
     "–": "--",
-    **{
-        char: f"${code}$"
-        for char, code in {
-            **{"±": r"\pm", "×": r"\times", "−": "-", "≤": r"\leq", "≥": r"\geq"},
-            **{"≈": r"\approx", "≠": r"\neq", "∞": r"\infty", "√": r"\surd"},
-            **{"↓": r"\downarrow", "↑": r"\uparrow", "→": r"\rightarrow"},
-        }.items()
-    },
-    **{
-        char: f"$\\{name.title() if char.isupper() else name}$"
-        for char in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
-        for name in [unicodedata.name(char).split()[-1].lower().replace("lamda", "lambda")]
-    },
+    "−": "$-$",
 }
 
 

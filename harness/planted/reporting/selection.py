@@ -17,10 +17,10 @@ def shown_of(shown: int, total: int, plural: str) -> str:
     return f"Shown: {shown:,} of {total:,} {plural}." * (shown < total)
 
 
-def listed(names: Sequence[str], limit: int = 6) -> str:
+def listed(names: Sequence[str], limit: int = 6, separator: str = ", ") -> str:
     """`a, b, c`, or `a, b and 7 more`."""
     more = f" and {len(names) - limit:,} more" * (len(names) > limit)
-    return ", ".join(names[:limit]) + more
+    return separator.join(names[:limit]) + more
 
 
 def sentences(*parts: str) -> str:

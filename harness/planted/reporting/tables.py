@@ -14,6 +14,7 @@ from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted, plus_minus
 
 MAX_CELLS, MAX_METHODS = 1200, 100
+REPORT_CELLS = 8000
 WIDTH = 120  # characters that fit across a printed page
 
 
@@ -51,7 +52,8 @@ def tabulate(scores: Scores) -> tuple[list[Table], str]:
     """Methods against conditions, in as many parts as fit a page, and the key to their marks."""
     scenario = scores.scenario
     methods = spread(range(len(scenario.methods)), MAX_METHODS)
-    conditions = spread(range(len(scenario.conditions)), MAX_CELLS // len(methods))
+    room = min(MAX_CELLS, REPORT_CELLS // len(scenario.metrics))
+    conditions = spread(range(len(scenario.conditions)), room // len(methods))
     best = np.flatnonzero(scores.ranking.best[conditions].any(axis=0)).tolist()
     methods = sorted({*methods, *spread(best, len(conditions))})
     methods.sort(key=lambda m: scenario.methods[m].is_reference)

@@ -54,7 +54,7 @@ def _causes(rows: pd.DataFrame) -> Iterator[Trouble]:
     groups = rows.groupby(keys, sort=False).ngroup()
     for number in range(min(groups.nunique(), MAX_CAUSES)):
         group = rows[groups == number]
-        first, where = group.iloc[0], listed(list(group["condition_label"].unique()), 3)
+        first, where = group.iloc[0], listed(list(group["condition_label"].unique()), 3, "; ")
         who = f"{first['method']}, {counted(len(group), 'trial')} ({where})"
         varies = " (the first; the numbers vary)" * (group["message"].nunique() > 1)
         # A report is for sharing, and a traceback's folders are one machine's.

@@ -17,6 +17,11 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 
 def outcome(scores: Scores) -> str:
     """The winners in brief. A method wins a condition if every ranked rival is behind it."""
+    failures = scores.failed.any() and scores.ranking.best.any()
+    return sentences(_leaders(scores), "A method is not ranked where it failed." * bool(failures))
+
+
+def _leaders(scores: Scores) -> str:
     ranking, methods, total = scores.ranking, scores.scenario.methods, len(scores.mean)
     if not scores.scored.any():
         return "No trial has a score."

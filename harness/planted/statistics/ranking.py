@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from planted import columns
+from planted.errors import InputError
 from planted.scenario.resolved import Metric, Resolved
 from planted.statistics.intervals import ALPHA, half_width, units
 from planted.statistics.verdicts import MIN_REPLICATES
@@ -40,10 +41,11 @@ def places(rows: pd.DataFrame, scenario: Resolved) -> tuple[NDArray[np.intp], ND
     """The position of each row's condition, and of its method, in the scenario."""
     conditions = pd.Index([each.label for each in scenario.conditions])
     methods = pd.Index([each.label for each in scenario.methods])
-    return (
-        conditions.get_indexer(pd.Index(rows["condition_label"])),
-        methods.get_indexer(pd.Index(rows["method"])),
-    )
+    condition = conditions.get_indexer(pd.Index(rows["condition_label"]))
+    method = methods.get_indexer(pd.Index(rows["method"]))
+    if (condition < 0).any() or (method < 0).any():
+        raise InputError(f"{scenario.name}: the results have a label that the scenario lacks")
+    return condition, method
 
 
 def rank(results: pd.DataFrame, scenario: Resolved, metric: Metric) -> Ranking:
@@ -111,7 +113,10 @@ def pareto_front(times: ArrayLike, losses: ArrayLike) -> NDArray[np.bool_]:
 
     Lower is better in both. A point with a NaN is not on the front, and keeps none off it.
     """
-    time, loss = np.asarray(times, float), np.asarray(losses, float)
-    no_worse = (time[:, None] <= time) & (loss[:, None] <= loss)
-    dominated = (no_worse & ~no_worse.T).any(axis=0)
-    return np.asarray(no_worse.diagonal() & ~dominated)
+    points = np.c_[np.asarray(times, float), np.asarray(losses, float)]
+    known = ~np.isnan(points).any(axis=1)
+    distinct, which = np.unique(points[known], axis=0, return_inverse=True)  # by time, then loss
+    least_before = np.minimum.accumulate(np.r_[np.inf, distinct[:-1, 1]])
+    front = np.zeros(len(points), bool)
+    front[known] = (distinct[:, 1] < least_before)[which]
+    return front

@@ -191,3 +191,16 @@ def test_any_values_get_an_axis_that_holds_them_in_order(values, log):
         labels = scale.labelled(300, upright=False)
         assert labels
         assert len(set(labels.values())) == len(labels)
+
+
+@pytest.mark.parametrize("value", [0.0, -3.0, 5e-324, 1e-200, 1e300])
+def test_extreme_scores_are_drawn_within_the_frame(make_run, publish, value):
+    def extreme(results):
+        results.loc[results["method"] != "poor", ["error", "seconds"]] *= [value, abs(value)]
+
+    folder = publish(make_run(sweep={"n": [1, 2, 3]}, edit=extreme))
+    for file in (folder / "figures").iterdir():
+        assert not re.search(r"\b(nan|inf)\b", file.read_text("utf-8"))
+    x, y = marks(figure(folder), COLOURS[0]).T
+    assert len(x) == 3
+    assert ((y > 0) & (y < 320)).all()

@@ -118,6 +118,13 @@ def test_a_damaged_neighbour_costs_only_itself(make_run, publish, tmp_path, name
     assert 'href="sound/report.html"' in page
 
 
+def test_a_label_that_was_edited_is_not_counted_as_another(make_run, publish, tmp_path):
+    results = publish(make_run(), report=False) / "results.csv"
+    results.write_text(results.read_text().replace("fair", "fine"))
+    with pytest.raises(planted.InputError, match="a label that the scenario lacks"):
+        saving.report(tmp_path)
+
+
 def test_a_folder_without_a_run_is_refused(tmp_path):
     with pytest.raises(planted.InputError, match="is not a run's folder"):
         saving.report(tmp_path)

@@ -35,6 +35,7 @@ def test_markdown_renders_back_to_the_words(words):
     [
         (r"\input{x}", r"\textbackslash{}input\{x\}"),
         ("50% & $x_1^2$ #3", r"50\% \& \$x\_1\textasciicircum{}2\$ \#3"),
+        ("∫x⁴", r"$\int$x$^4$"),
         ("[a]\n\n--b", "{[}a{]} -{}-b"),
         ("-0.5 ± 1e-3, λ ≥ Σ", r"$-$0.5 $\pm$ 1e-3, $\lambda$ $\geq$ $\Sigma$"),
     ],

@@ -14,7 +14,8 @@ from planted.reporting.figures.svg import Figure, Tile
 from planted.reporting.scores import Scores
 from planted.reporting.selection import sentences, shown_of, spread
 
-MAX_LINES, MAX_ROWS, MAX_POINTS = 24, 40, 100
+MAX_LINES, MAX_ROWS = 24, 40
+MAX_POINTS, PLOT_POINTS = 100, 720  # of a curve, and of all that share a plot
 MARKED = 16  # a curve with more points has markers on only a few
 ROW = 17
 HOLLOW = "A hollow mark leaves out trials that failed or have no score."
@@ -62,7 +63,8 @@ def _curves(scores: Scores, layout: Layout, limit: int) -> Figure:
     shown = spread(facets, limit)
     lines = max(len(each.curves) + len(each.levels) for each in shown)
     length = max((len(curve) for each in shown for curve in each.curves), default=0)
-    shown = [_thinned(each) for each in shown]
+    points = min(MAX_POINTS, PLOT_POINTS // min(lines, MAX_LINES))
+    shown = [_thinned(each, points) for each in shown]
     places = [place for each in shown for curve in each.curves for _, place in curve]
     places += [place for each in shown for place in each.levels]
     y = score_scale(scores, places)
@@ -73,7 +75,7 @@ def _curves(scores: Scores, layout: Layout, limit: int) -> Figure:
         HOLLOW * any(scores.is_partial(*place) for place in places),
         shown_of(len(shown), len(facets), "plots"),
         shown_of(max(len(each.curves) + len(each.levels) for each in shown), lines, "lines"),
-        shown_of(MAX_POINTS, length, "points of a curve"),
+        shown_of(points, length, "points of a curve"),
     )
     key = legend(layout.styles[m] for m in sorted(drawn))
     return Figure(scores.metric.name, [tiles], key, caption)
@@ -90,8 +92,8 @@ def _scored(facet: Facet, scores: Scores) -> Facet | None:
     )
 
 
-def _thinned(facet: Facet) -> Facet:
-    curves = [spread(curve, MAX_POINTS) for curve in spread(facet.curves, MAX_LINES)]
+def _thinned(facet: Facet, points: int) -> Facet:
+    curves = [spread(curve, points) for curve in spread(facet.curves, MAX_LINES)]
     return replace(facet, curves=curves, levels=spread(facet.levels, MAX_LINES))
 
 

@@ -14,6 +14,7 @@ from planted.reporting.figures.panels import Entry, by_condition
 from planted.reporting.figures.scales import Array
 from planted.reporting.figures.svg import Figure, Tile
 from planted.reporting.selection import listed, sentences, shown_of, spread
+from planted.text import printable
 
 MAX_CONDITIONS, MAX_IMAGES = 8, 64
 # Pixels of one method's images, of a figure and of a report. Each takes under a byte.
@@ -80,7 +81,7 @@ def _tiles(group: Sequence[Entry[Images]]) -> list[Tile]:
         if not _repeats_planted(entry):
             images = greys(np.asarray(panel.images), panel.signed, basis)
             mosaics.append((entry.label, _mosaic(images)))
-    labels = [svg.wrapped(label, mosaic.width + 4) for label, mosaic in mosaics]
+    labels = [svg.wrapped(printable(label), mosaic.width + 4) for label, mosaic in mosaics]
     top = LINE * max(map(len, labels)) + 3
     tiles = []
     for lines, (label, mosaic) in zip(labels, mosaics, strict=True):

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
 
 from planted.reporting.figures.svg import Tile, shortened, text, text_width
 from planted.scenario.resolved import Entrant
@@ -77,8 +79,8 @@ def _entry(style: Style) -> Tile:
     body = f'<path d="M0 9H24" stroke="{style.colour}" stroke-width="{style.width}"{dashes}/>'
     if style.marker:
         marker = MarkerStyle(style.marker)
-        shape = marker.get_transform().scale(style.points()["markersize"])
-        strokes = marker.get_path().to_polygons(shape, closed_only=False)
+        shape = marker.get_transform() + Affine2D().scale(style.points()["markersize"])
+        strokes = map(np.asarray, marker.get_path().to_polygons(shape, closed_only=False))
         path = "".join("M" + " ".join(f"{12 + x:.1f},{9 - y:.1f}" for x, y in s) for s in strokes)
         body += f'<path d="{path}" fill="{style.colour}" stroke="{style.colour}"/>'
     label = shortened(style.label, 300)

@@ -1,6 +1,7 @@
-"""One matplotlib plot as a lean tile. Margins are fixed, for measuring text is most of the cost.
+"""One matplotlib plot as a lean tile.
 
-Users' words never reach matplotlib, which would read a formula into them.
+matplotlib draws the lines, bands and markers, straight onto a figure: its axes and its layout of
+text are most of the cost of a small plot. Words never reach it, so none is read as a formula.
 """
 
 import io
@@ -14,7 +15,6 @@ from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
@@ -25,7 +25,7 @@ from planted.reporting.figures import svg
 from planted.reporting.figures.palette import Style
 from planted.reporting.figures.scales import Scale
 
-_SETTINGS = {
+_SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "planted",
     "lines.scale_dashes": False,
     "lines.solid_capstyle": "butt",
@@ -94,7 +94,7 @@ class Plot:
     def tile(self) -> svg.Tile:
         """Draw it all."""
         buffer = io.StringIO()
-        FigureCanvasSVG(self.figure).print_svg(buffer, metadata={"Date": None})
+        self.figure.savefig(buffer, format="svg", metadata={"Date": None})
         return svg.Tile(self.width, self.height, _lean(buffer.getvalue()) + "".join(self.words))
 
     def _axes(self, xs: dict[float, str], ys: dict[float, str], rows: Sequence[str]) -> None:
@@ -138,7 +138,8 @@ def label_room(labels: Sequence[str]) -> int:
 
 def _lean(document: str) -> str:
     """matplotlib's shapes alone, to a tenth of a pixel, with each run of one style grouped."""
-    shapes, markers = [], {}
+    shapes = []
+    markers: dict[str, tuple[str, str]] = {}
     prefix = f"m{zlib.crc32(document.encode()):x}"  # tiles share a page, and ids must differ
     for element in ElementTree.fromstring(document).iter():
         tag, given = element.tag.partition("}")[2], element.attrib

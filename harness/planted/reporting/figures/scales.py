@@ -1,6 +1,7 @@
 """Choosing an axis for some values: linear or logarithmic, its ends and its ticks."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,7 +33,7 @@ class Scale:
 
     def place(self, values: ArrayLike) -> Array:
         """Where values lie, from 0 to 1. Those beyond an end stop at it."""
-        x = np.clip(np.asarray(values, float), *sorted([self.low, self.high]))
+        x = np.asarray(values, float).clip(min(self.low, self.high), max(self.low, self.high))
         low, high = _warp([self.low, self.high], self.threshold)
         return np.asarray((_warp(x, self.threshold) - low) / (high - low))
 
@@ -42,7 +43,8 @@ class Scale:
             (d for d in range(3, 16) if len({number(x, d) for x in self.ticks}) == len(self.ticks)),
             16,
         )
-        texts = [number(each + 0.0, digits).replace("-", "−") for each in self.ticks]
+        texts = [re.sub(r"e\+?(-?)0*", r"e\1", number(each + 0.0, digits)) for each in self.ticks]
+        texts = [each.replace("-", "−") for each in texts]
         places = self.place(self.ticks)
         sizes = np.array([14 if upright else text_width(each) for each in texts]) + 5
         for step in range(1, len(texts) + 1):
@@ -120,4 +122,4 @@ def _finite(values: ArrayLike) -> Array:
 
 
 def _significant(x: Array) -> Array:
-    return x[np.abs(x) > NEGLIGIBLE * np.abs(x).max(initial=0)]
+    return np.extract(np.abs(x) > NEGLIGIBLE * np.abs(x).max(initial=0), x)

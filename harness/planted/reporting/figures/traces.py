@@ -28,7 +28,8 @@ def draw_curves(
     lines = max(len(np.asarray(each.panel.y)) for each in entries)
     methods = max(map(len, conditions))
     apart = lines > 2 and lines * methods > OVERLAID
-    shown = spread(conditions, min(MAX_CONDITIONS, PLOTS // figures // (methods if apart else 1)))
+    plots = PLOTS // figures
+    shown = spread(conditions, min(3, plots // methods) if apart else min(MAX_CONDITIONS, plots))
     blocks: list[list[Tile]] = []
     if apart:
         for group in shown:
