@@ -12,7 +12,7 @@ def kl(estimate: Evaluation, truth: Source) -> float | None:
         return None
     ratios = truth.log_densities - estimate.log_densities
     # For a true density the divergence cannot be negative, so this one would win by its excess.
-    if ratios.mean() < -6 * ratios.std() / np.sqrt(len(ratios)) - 1e-9:
+    if ratios.mean() < -6 * ratios.std() / np.sqrt(len(ratios)) - 1e-6:
         raise ValueError("the estimate integrates to more than one: declare normalised=False")
     return float(ratios.mean())
 

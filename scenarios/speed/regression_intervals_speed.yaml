@@ -1,0 +1,31 @@
+title: The speed of weighted least squares with intervals
+description: >-
+  statsmodels is the peer that gives the variances of its coefficients. Both are told the noise
+  variances.
+task: regression
+simulator: heteroscedastic
+params: {features: 50, known: true}
+sweep:
+  samples: [500, 5000, 50000]
+methods: [weighted_least_squares, statsmodels_least_squares]
+references: []
+replicates: 16
+seed: 0
+claims:
+  - says: The intervals are statsmodels'.
+    metric: interval_width
+    method: weighted_least_squares
+    ties: statsmodels_least_squares
+    within: 1.0e-9
+  - says: Ours is four times as fast from 5,000 samples.
+    where: {samples: [5000, 50000]}
+    metric: seconds
+    method: weighted_least_squares
+    beats: statsmodels_least_squares
+    times: 4
+  - says: It is faster on 500 too.
+    where: {samples: 500}
+    metric: seconds
+    method: weighted_least_squares
+    beats: statsmodels_least_squares
+    times: 1.3

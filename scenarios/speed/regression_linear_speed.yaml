@@ -1,0 +1,57 @@
+title: The speed of least squares and ridge
+description: >-
+  Ours decompose the Gram matrix, and turn to QR only when it is too ill-conditioned. Least squares
+  gives its intervals in that time too. Both ridge methods minimise the leave-one-out error.
+task: regression
+simulator: ill_conditioned
+cases:
+  small: {params: {samples: 300, features: 20}}
+  usual: {params: {samples: 2000, features: 100}}
+  large: {params: {samples: 20000, features: 100}}
+methods:
+  - least_squares
+  - sklearn_least_squares
+  - ridge
+  - {name: ridge, label: ridge-cv, params: {criterion: cv}}
+  - sklearn_ridge
+references: []
+replicates: 16
+seed: 0
+claims:
+  - says: Least squares gives scikit-learn's coefficients.
+    metric: coefficient_error
+    method: least_squares
+    ties: sklearn_least_squares
+    within: 1.0e-9
+  - says: It is twice as fast from 2,000 samples.
+    where: {case: [usual, large]}
+    metric: seconds
+    method: least_squares
+    beats: sklearn_least_squares
+    times: 2
+  - says: It is faster on a small problem too.
+    where: {case: small}
+    metric: seconds
+    method: least_squares
+    beats: sklearn_least_squares
+    times: 1.3
+  - says: Cross-validated ridge is as accurate as RidgeCV.
+    metric: error
+    method: ridge-cv
+    ties: sklearn_ridge
+    within: 0.002
+  - says: It is twice as fast.
+    metric: seconds
+    method: ridge-cv
+    beats: sklearn_ridge
+    times: 2
+  - says: The default, GCV, is as accurate too.
+    metric: error
+    method: ridge
+    ties: sklearn_ridge
+    within: 0.002
+  - says: It is four times as fast.
+    metric: seconds
+    method: ridge
+    beats: sklearn_ridge
+    times: 4

@@ -1,0 +1,31 @@
+title: The speed of LOWESS
+description: >-
+  Both fit about a hundred local lines to a fifth of the samples each, three times over, after the
+  same ridge regression. Ours sums over groups of close neighbours once, for all the lines.
+task: regression
+simulator: linear_nonlinear
+sweep:
+  samples: [500, 10000, 100000]
+methods:
+  - {name: linear_lowess, params: {span: 0.2}}
+  - statsmodels_lowess
+references: []
+replicates: 16
+seed: 0
+claims:
+  - says: It is as accurate as statsmodels' LOWESS.
+    metric: error
+    method: linear_lowess
+    ties: statsmodels_lowess
+    within: 0.0005
+  - says: It is twice as fast on 100,000 samples.
+    where: {samples: 100000}
+    metric: seconds
+    method: linear_lowess
+    beats: statsmodels_lowess
+    times: 2
+  - says: It is faster at every size.
+    metric: seconds
+    method: linear_lowess
+    beats: statsmodels_lowess
+    times: 1.3

@@ -1,0 +1,33 @@
+title: k-statistics trade bias for variance
+description: >-
+  Eight independent samples of six sources, unmixed. Sample moments are biased, and k-statistics are
+  not, but the correction scales up the noise as well.
+task: cumulants
+simulator: sources
+params: {samples: 8, variables: 6, law: uniform, mixed: false}
+methods: [sample_moments, k_statistics]
+references: []
+replicates: 600
+seed: 0
+claims:
+  - says: Sample moments underestimate the variance, by one part in eight.
+    metric: variance_bias
+    method: sample_moments
+    at_most: -0.09
+  - says: They draw the fourth cumulant, which is −1.2, towards zero.
+    metric: fourth_bias
+    method: sample_moments
+    at_least: 0.08
+  - says: The fourth k-statistic is not too high.
+    metric: fourth_bias
+    method: k_statistics
+    at_most: 0.16
+  - says: Nor is it too low.
+    metric: fourth_bias
+    method: k_statistics
+    at_least: -0.16
+  - says: Yet sample moments have the smaller squared error.
+    metric: fourth_error
+    method: sample_moments
+    beats: k_statistics
+    times: 2

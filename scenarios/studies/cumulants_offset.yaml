@@ -1,0 +1,38 @@
+title: A mean that is not zero
+description: >-
+  No cumulant above the first depends on the mean. The printed third cumulant does, because it ends
+  in +μ³ where +2μ³ is right. SciPy's kstat does through rounding, because it sums raw powers.
+task: cumulants
+simulator: sources
+params: {samples: 2000, law: gaussian}
+sweep:
+  offset: [0, 2, 100000]
+methods: [sample_moments, printed_moments, k_statistics, scipy_kstat]
+references: []
+replicates: 20
+seed: 0
+claims:
+  - says: The printed formula finds no third cumulant in a Gaussian.
+    where: {offset: 2}
+    metric: third_error
+    method: printed_moments
+    at_most: 0.02
+    source: Stetter, Advanced Statistics
+    expect: fails
+    reason: It gives −8 for a mean of 2. The last term must be +2μ³.
+  - says: The corrected formula finds none, at any mean.
+    metric: third_error
+    method: sample_moments
+    at_most: 0.02
+  - says: Near zero our k-statistics are SciPy's.
+    where: {offset: [0, 2]}
+    metric: fourth_bias
+    method: k_statistics
+    ties: scipy_kstat
+    within: 1.0e-9
+  - says: Far from zero they keep their digits, and SciPy's do not.
+    where: {offset: 100000}
+    metric: fourth_error
+    method: k_statistics
+    beats: scipy_kstat
+    times: 1000

@@ -1,0 +1,39 @@
+title: How many samples a fourth cumulant needs
+description: >-
+  Three mixed sources. The reference takes the variables to be independent and Gaussian: an estimate
+  that does worse has shown nothing. Heavy tails make high orders expensive.
+task: cumulants
+simulator: sources
+params: {variables: 3}
+sweep:
+  law: [uniform, exponential]
+  samples: [30, 1000, 30000]
+methods: [sample_moments, k_statistics]
+replicates: 60
+seed: 0
+claims:
+  - says: With 1,000 samples the cross-cumulants show the dependence.
+    where: {samples: [1000, 30000]}
+    metric: cross_error
+    method: k_statistics
+    beats: chance
+    times: 2
+    source: Stetter, Advanced Statistics
+  - says: The fourth cumulants then show that the sources are not Gaussian.
+    where: {samples: [1000, 30000]}
+    metric: fourth_error
+    method: k_statistics
+    beats: chance
+    times: 1.5
+    source: Stetter, Advanced Statistics
+  - says: For uniform sources their mean squared error is under 0.02 by then.
+    where: {law: uniform, samples: 1000}
+    metric: fourth_error
+    method: k_statistics
+    at_most: 0.02
+  - says: From thirty exponential samples, the estimate is little better than assuming a Gaussian.
+    where: {law: exponential, samples: 30}
+    metric: fourth_error
+    method: chance
+    beats: k_statistics
+    times: 0.5

@@ -1,0 +1,42 @@
+title: Likelihood, posterior mode and predictive for a Gaussian
+description: >-
+  A Gaussian in ten dimensions has 65 parameters. The prior favours independent dimensions, which is
+  about right for a round Gaussian and wrong for an elongated one.
+task: density
+simulator: gaussian
+params: {dimensions: 10}
+cases:
+  round: {params: {condition: 3}}
+  elongated: {params: {condition: 10000}}
+sweep:
+  samples: [15, 50, 500]
+methods: [gaussian_ml, gaussian_map, gaussian_bayes]
+references: [chance]
+replicates: 60
+seed: 0
+claims:
+  - says: With 15 samples the prior cuts the divergence to a third.
+    where: {case: round, samples: 15}
+    metric: kl
+    method: gaussian_map
+    beats: gaussian_ml
+    times: 3
+  - says: Averaging over all models beats the most probable one.
+    where: {case: round, samples: [15, 50]}
+    metric: kl
+    method: gaussian_bayes
+    beats: gaussian_map
+    times: 1.2
+    source: Stetter, Advanced Statistics
+  - says: With 500 samples the three nearly agree.
+    where: {case: round, samples: 500}
+    metric: kl
+    method: gaussian_bayes
+    ties: gaussian_ml
+    within: 0.02
+  - says: A wrong prior still hurts after 500 samples.
+    where: {case: elongated, samples: 500}
+    metric: kl
+    method: gaussian_ml
+    beats: gaussian_bayes
+    times: 5

@@ -1,0 +1,59 @@
+title: Regularisation when the inputs are correlated
+description: >-
+  Sixty samples of thirty Gaussian inputs, whose covariance has a growing condition number. Least
+  squares amplifies noise along the directions in which the inputs hardly vary. That ruins its
+  coefficients, but not its predictions or its intervals.
+task: regression
+simulator: ill_conditioned
+params: {samples: 60, features: 30}
+sweep:
+  condition: [1, 100, 10000]
+methods: [least_squares, ridge, bayesian_linear]
+replicates: 100
+seed: 0
+claims:
+  - says: With eigenvalues near zero, ridge has a tenth of the coefficient error of least squares.
+    where: {condition: 10000}
+    metric: coefficient_error
+    method: ridge
+    beats: least_squares
+    times: 10
+    source: Technical Notes, A.2.1
+  - says: There the coefficients of least squares are worse than none at all.
+    where: {condition: 10000}
+    metric: coefficient_error
+    method: chance
+    beats: least_squares
+    times: 10
+  - says: Its predictions stay useful, whatever the conditioning.
+    metric: error
+    method: least_squares
+    at_most: 0.55
+  - says: With white inputs ridge gains little, and certainly not a factor of two.
+    where: {condition: 1}
+    metric: coefficient_error
+    method: least_squares
+    beats: ridge
+    times: 0.5
+  - says: The 95% intervals of least squares cover at least 91% of the coefficients.
+    metric: coverage
+    method: least_squares
+    at_least: 0.91
+  - says: They cover at most 99%.
+    metric: coverage
+    method: least_squares
+    at_most: 0.99
+  - says: Bayesian regression comes within 25% of the error of the ideal observer.
+    metric: error
+    method: bayesian_linear
+    beats: ideal
+    times: 0.8
+  - says: Its credible intervals cover at least 85%.
+    metric: coverage
+    method: bayesian_linear
+    at_least: 0.85
+  - says: They fall short of 95%, as they take the fitted prior for certain.
+    where: {condition: 10000}
+    metric: coverage
+    method: bayesian_linear
+    at_most: 0.95

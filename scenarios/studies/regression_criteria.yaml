@@ -1,0 +1,77 @@
+title: Five ways to choose the ridge penalty
+description: >-
+  Forty correlated inputs, and from fewer to many more samples. AIC and BIC judge a fit by the
+  logarithm of its residuals, which has no floor once the model can pass through every sample.
+task: regression
+simulator: ill_conditioned
+params: {features: 40, condition: 100}
+sweep:
+  samples: [35, 80, 400]
+methods:
+  - least_squares
+  - {name: ridge, label: gcv, params: {criterion: gcv}}
+  - {name: ridge, label: aic, params: {criterion: aic}}
+  - {name: ridge, label: bic, params: {criterion: bic}}
+  - {name: ridge, label: mdl, params: {criterion: mdl}}
+  - {name: ridge, label: cv, params: {criterion: cv}}
+replicates: 60
+seed: 0
+claims:
+  - says: With ten samples to an input, GCV comes within 15% of the ideal observer.
+    where: {samples: 400}
+    metric: error
+    method: gcv
+    beats: ideal
+    times: 0.87
+    source: Technical Notes, A.2.1
+  - says: With ten samples to an input, AIC comes within 15% of the ideal observer.
+    where: {samples: 400}
+    metric: error
+    method: aic
+    beats: ideal
+    times: 0.87
+    source: Technical Notes, A.2.1
+  - says: With ten samples to an input, MDL comes within 15% of the ideal observer.
+    where: {samples: 400}
+    metric: error
+    method: mdl
+    beats: ideal
+    times: 0.87
+    source: Technical Notes, A.2.1
+  - says: With ten samples to an input, cross-validation comes within 15% of the ideal observer.
+    where: {samples: 400}
+    metric: error
+    method: cv
+    beats: ideal
+    times: 0.87
+    source: Technical Notes, A.2.1
+  - says: BIC shrinks too hard there.
+    where: {samples: 400}
+    metric: error
+    method: gcv
+    beats: bic
+    times: 1.1
+  - says: With fewer samples than inputs AIC interpolates, and does no better than least squares.
+    where: {samples: 35}
+    metric: error
+    method: aic
+    ties: least_squares
+    within: 0.01
+  - says: So does BIC.
+    where: {samples: 35}
+    metric: error
+    method: bic
+    ties: least_squares
+    within: 0.01
+  - says: Cross-validation still works there.
+    where: {samples: 35}
+    metric: error
+    method: cv
+    beats: aic
+    times: 1.5
+  - says: So does MDL.
+    where: {samples: 35}
+    metric: error
+    method: mdl
+    beats: aic
+    times: 1.5

@@ -1,0 +1,53 @@
+title: A leaky integrator needs its output history
+description: >-
+  The system outlasts the five stimulus lags that the static model sees. Every model predicts from
+  the stimulus alone. Noise in the system is what the autoregressive fit assumes; noise in the
+  record corrupts the past outputs that it regresses on.
+task: regression
+simulator: integrate_and_fire
+params: {samples: 1000}
+cases:
+  system_noise: {params: {noise: 0.3}}
+  record_noise: {params: {noise: 0, measurement_noise: 0.5}}
+methods:
+  - least_squares
+  - autoregressive
+  - {name: autoregressive, label: two-lags, params: {order: 2}}
+references: [chance]
+replicates: 60
+seed: 0
+claims:
+  - says: Output history cuts the static model's error twentyfold.
+    where: {case: system_noise}
+    metric: error
+    method: autoregressive
+    beats: least_squares
+    times: 20
+    source: Technical Notes, A.2.3
+  - says: Least squares recovers the history weights.
+    where: {case: system_noise}
+    metric: history_error
+    method: two-lags
+    at_most: 0.01
+    source: Technical Notes, A.2.3
+  - says: Its intervals for the filter then cover.
+    where: {case: system_noise}
+    metric: coverage
+    method: two-lags
+    at_least: 0.88
+  - says: Noise in the record biases the history weights.
+    where: {case: record_noise}
+    metric: history_error
+    method: two-lags
+    at_least: 0.2
+  - says: The intervals then miss.
+    where: {case: record_noise}
+    metric: coverage
+    method: two-lags
+    at_most: 0.6
+  - says: The autoregressive model still predicts better than the static one.
+    where: {case: record_noise}
+    metric: error
+    method: autoregressive
+    beats: least_squares
+    times: 3

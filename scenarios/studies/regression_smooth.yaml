@@ -1,0 +1,64 @@
+title: Smooth functions, outliers and more dimensions
+description: >-
+  Two hundred samples of a random smooth function. The outliers are 5% of the outputs, with twenty
+  times the noise. The nearest-neighbour regressor shows how a scikit-learn class joins a scenario.
+task: regression
+simulator: smooth
+params: {samples: 200, features: 2, length: 0.5}
+cases:
+  plane: {params: {features: 2}}
+  outliers: {params: {outliers: 0.05}}
+  eight_dimensions: {params: {features: 8}}
+methods:
+  - ridge
+  - rbf_network
+  - mlp
+  - epsilon_svr
+  - nu_svr
+  - {estimator: sklearn.neighbors.KNeighborsRegressor, label: neighbours}
+references: [chance]
+replicates: 9
+seed: 0
+claims:
+  - says: In two dimensions the RBF network has a fifth of the linear model's error.
+    where: {case: plane}
+    metric: error
+    method: rbf_network
+    beats: ridge
+    times: 5
+  - says: In two dimensions the MLP has a fifth of the linear model's error.
+    where: {case: plane}
+    metric: error
+    method: mlp
+    beats: ridge
+    times: 5
+  - says: In two dimensions ε-SVR has a fifth of the linear model's error.
+    where: {case: plane}
+    metric: error
+    method: epsilon_svr
+    beats: ridge
+    times: 5
+  - says: ν-SVR does as well as ε-SVR, with no ε to choose.
+    where: {case: plane}
+    metric: error
+    method: nu_svr
+    ties: epsilon_svr
+    within: 0.015
+    source: Technical Notes, A.3.3
+  - says: The ε-insensitive loss resists outliers that spoil squared errors.
+    where: {case: outliers}
+    metric: error
+    method: epsilon_svr
+    beats: rbf_network
+    times: 1.5
+  - says: In eight dimensions SVR does not overfit.
+    where: {case: eight_dimensions}
+    metric: error
+    method: epsilon_svr
+    at_most: 1.1
+    source: Technical Notes, A.3.3
+  - says: But two hundred samples teach it next to nothing there.
+    where: {case: eight_dimensions}
+    metric: error
+    method: epsilon_svr
+    at_least: 0.8

@@ -1,0 +1,64 @@
+title: Weights and intervals when the noise is unequal
+description: >-
+  The noise variance depends on the first input x, as exp(1.5x) or exp(1.5|x|), or is constant.
+  Weighted least squares is told the variances, or fits their logarithm as a linear function of the
+  inputs, which is right in the first case only.
+task: regression
+simulator: heteroscedastic
+params: {samples: 200, features: 2}
+cases:
+  equal: {params: {spread: 0}}
+  known: {params: {known: true}}
+  rising: {params: {profile: rising}}
+  symmetric: {params: {profile: symmetric}}
+methods:
+  - least_squares
+  - {name: least_squares, label: sandwich, params: {variances: sandwich}}
+  - weighted_least_squares
+  - ridge
+references: [ideal]
+replicates: 450
+seed: 0
+claims:
+  - says: Weights, known or fitted, cut the coefficient error to a fifth.
+    where: {case: [known, rising]}
+    metric: coefficient_error
+    method: weighted_least_squares
+    beats: least_squares
+    times: 5
+  - says: They gain little when the model of the noise is wrong.
+    where: {case: symmetric}
+    metric: coefficient_error
+    method: least_squares
+    beats: weighted_least_squares
+    times: 0.7
+  - says: They cost little when the noise is equal.
+    where: {case: equal}
+    metric: coefficient_error
+    method: weighted_least_squares
+    beats: least_squares
+    times: 0.85
+  - says: A regulariser is preferable to weights that have to be estimated.
+    where: {case: rising}
+    metric: coefficient_error
+    method: ridge
+    beats: weighted_least_squares
+    times: 1
+    source: Technical Notes, A.2.1, footnote 4
+    expect: fails
+    reason: >-
+      A model of the variances with one parameter for each input is cheap to fit, and shrinkage does
+      nothing about unequal noise. The argument holds for one free weight per sample.
+  - says: Classical 95% intervals cover less than 90% under unequal noise.
+    where: {case: [rising, symmetric]}
+    metric: coverage
+    method: least_squares
+    at_most: 0.9
+  - says: The sandwich restores their coverage.
+    metric: coverage
+    method: sandwich
+    at_least: 0.9
+  - says: The intervals of weighted least squares cover too.
+    metric: coverage
+    method: weighted_least_squares
+    at_least: 0.9

@@ -1,0 +1,26 @@
+title: The adaptive step as printed loses its ridge
+description: >-
+  Twenty correlated inputs, heavy noise and a memory of twenty steps: a case that needs the ridge.
+  The printed step omits the term −(1 − ξ)λα, so λ slows it down but no longer shrinks it.
+task: tracking
+simulator: drifting
+params: {steps: 600, features: 20, condition: 100, noise: 1, timescale: 100}
+methods:
+  - {name: rls, params: {forgetting: 0.95, penalty: 5}}
+  - {name: rls_printed, params: {forgetting: 0.95, penalty: 5}}
+replicates: 20
+seed: 0
+claims:
+  - says: The printed step approximates the ridge solution.
+    metric: error
+    method: rls_printed
+    ties: rls
+    within: 0.1
+    source: Technical Notes, A.64
+    expect: fails
+    reason: It does so only without forgetting. The exact step is α += (Φ + λI)⁻¹[x·e − (1 − ξ)λα].
+  - says: With the ridge kept, the error is lower.
+    metric: error
+    method: rls
+    beats: rls_printed
+    times: 1.2
