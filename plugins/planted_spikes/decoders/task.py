@@ -13,7 +13,7 @@ from planted_spikes.networks.recording import Recording
 
 @dataclass(frozen=True, eq=False)
 class Message:
-    """A `training` recording, and the same cells' `spikes` (bins, cells) under a hidden stimulus."""
+    """A `training` recording, and its cells' `spikes` (bins, cells) under a hidden stimulus."""
 
     training: Recording
     spikes: Integers

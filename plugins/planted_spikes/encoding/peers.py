@@ -65,7 +65,10 @@ def glum_glm(
 
 @population.method(requires=["nemos"])
 def nemos_glm(data: Recording, rng: np.random.Generator, *, tolerance: Positive = 1e-5) -> Network:
-    """NeMoS's PopulationGLM: `coupled` with a ridge of 1 on every weight. Its time includes JAX's."""
+    """NeMoS's PopulationGLM: `coupled` with a ridge of 1 on every weight.
+
+    Its time includes JAX's compilation, which every fit pays.
+    """
     import nemos
 
     features = Features.of(data)

@@ -39,7 +39,7 @@ def free_run(network: Network, truth: Truth) -> Statistics | None:
 
 
 def given_the_others(network: Network, trial: Recording, rng: np.random.Generator) -> Floats:
-    """Each cell's mean count (bins, cells) over draws of its train, the others' held as recorded."""
+    """Each cell's mean count (bins, cells) over draws of its train, the others' as recorded."""
     drive = network.stimulus_drive(trial.stimulus) + spike_drive(
         network.between_cells, trial.spikes
     )

@@ -14,7 +14,7 @@ from planted_spikes.experiments.metrics import (
 )
 from planted_spikes.experiments.picture import learning
 from planted_spikes.experiments.policies import independent, infomax, infomax_eigh, infomax_rank_one
-from planted_spikes.experiments.references import chance, oracle
+from planted_spikes.experiments.references import chance
 from planted_spikes.experiments.simulators import gabor_cell
 from planted_spikes.experiments.task import Cell, Experiment, Policy, Setup, design, play
 
@@ -34,7 +34,6 @@ __all__ = [
     "infomax_rank_one",
     "late_error",
     "learning",
-    "oracle",
     "play",
     "spikes_to_10",
     "spikes_to_20",

@@ -9,7 +9,7 @@ import scipy
 from planted_spikes.arrays import Floats
 from planted_spikes.experiments.belief import Belief
 
-_POWER_STEPS = 4
+_LANCZOS_STEPS = 6
 _ANGLES = np.linspace(0, 2 * np.pi, 512, endpoint=False)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -36,29 +36,46 @@ def exact_choice(belief: Belief, values: Floats, vectors: Floats, norm: float) -
 
 
 def planar_choice(belief: Belief, rng: np.random.Generator, norm: float) -> Floats:
-    """Nearly the maximum, in O(d²): the best in the plane of μ and an uncertain direction v.
-
-    v ⟂ μ comes from a few power steps of C on a random vector.
-    """
-    size = belief.dimensions
-    mean = belief.mean[:size]
-    along = _unit(mean if mean.any() else rng.standard_normal(size))
-    pushed = rng.standard_normal(size)
-    for _ in range(_POWER_STEPS + 1):
-        across = _unit(pushed - along * (along @ pushed))
-        pushed = belief.times(across)[:size]
-    plane = norm * np.array([along, across])
-    covariance = norm * plane @ np.array([belief.times(along)[:size], pushed]).T
+    """Nearly the maximum, in O(d²): the best in the plane of μ and an uncertain direction."""
+    mean = belief.mean[: belief.dimensions]
+    along = mean if mean.any() else rng.standard_normal(len(mean))
+    plane, covariance = _plane(belief, rescaled(along, 1.0))
     cross, constant = belief.history_terms()
-    s = np.sum(_CIRCLE * (covariance @ _CIRCLE + 2 * (plane @ cross)[:, None]), axis=0) + constant
-    gain = plane @ mean @ _CIRCLE + s / 2 + np.log(s.clip(1e-300))
-    best: Floats = _CIRCLE[:, gain.argmax()] @ plane
-    return best
+    x = norm * _CIRCLE[: len(plane)]
+    s = np.sum(x * (covariance @ x + 2 * (plane @ cross)[:, None]), axis=0) + constant
+    gain = plane @ mean @ x + s / 2 + np.log(s.clip(1e-300))
+    best = x[:, gain.argmax()] @ plane
+    return rescaled(best, norm)
 
 
-def _unit(vector: Floats) -> Floats:
-    unit: Floats = vector / (np.sqrt(vector @ vector) or 1.0)
-    return unit
+def rescaled(vector: Floats, norm: float) -> Floats:
+    """The same direction at this norm."""
+    return vector * float(norm / np.sqrt(vector @ vector))
+
+
+def _plane(belief: Belief, along: Floats) -> tuple[Floats, Floats]:
+    """Rows `along` and a direction of high variance across it, and the covariance in that plane.
+
+    The direction is the top Ritz vector after a few Lanczos steps from the most uncertain pixel.
+    """
+    size = len(along)
+    basis, images = np.zeros((2, 1 + _LANCZOS_STEPS, size))
+    basis[0], images[0] = along, belief.times(along)[:size]
+    vector, found = np.zeros(size), 1
+    vector[(belief.lower.diagonal()[:size] * (1 - along**2)).argmax()] = 1.0
+    while found < len(basis):
+        before = vector @ vector
+        vector = vector - (basis @ vector) @ basis
+        if (after := vector @ vector) < 1e-8 * before:
+            break
+        basis[found] = vector / np.sqrt(after)
+        vector = images[found] = belief.times(basis[found])[:size]
+        found += 1
+    small = basis[:found] @ images[:found].T
+    turn = np.eye(min(found, 2), found)
+    if found > 2:
+        turn[1, 1:] = np.linalg.eigh(small[1:, 1:]).eigenvectors[:, -1]
+    return turn @ basis[:found], turn @ small @ turn.T
 
 
 def _on_sphere(pull: Floats, gaps: Floats, norm: float) -> Floats:
@@ -74,5 +91,4 @@ def _on_sphere(pull: Floats, gaps: Floats, norm: float) -> Floats:
         if length < norm * (1 + 1e-7):
             break
         delta += (length / norm - 1) * length**2 / (x @ (x / (gaps + delta)))
-    on_sphere: Floats = x * (norm / length)
-    return on_sphere
+    return rescaled(x, norm)

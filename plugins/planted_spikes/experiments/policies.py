@@ -12,7 +12,7 @@ import scipy
 
 from planted_spikes.arrays import Floats, NonNegative, finite
 from planted_spikes.experiments.belief import Belief
-from planted_spikes.experiments.choice import exact_choice, planar_choice
+from planted_spikes.experiments.choice import exact_choice, planar_choice, rescaled
 from planted_spikes.experiments.spectrum import downdate
 from planted_spikes.experiments.task import Policy, Setup, design
 
@@ -51,12 +51,8 @@ def independent(
     diffusion: NonNegative | None = None,
 ) -> Policy:
     """Independent stimuli, uniform on the sphere."""
-
-    def rule() -> Floats:
-        x = rng.standard_normal(data.dimensions)
-        return x * (data.norm / np.sqrt(x @ x))
-
-    return Learner(prior(data, model_history, diffusion), rule)
+    belief = _prior(data, model_history, diffusion)
+    return Learner(belief, lambda: rescaled(rng.standard_normal(data.dimensions), data.norm))
 
 
 @design.method
@@ -68,7 +64,7 @@ def infomax(
     diffusion: NonNegative | None = None,
 ) -> Policy:
     """Nearly the most informative stimulus, in O(d²), by a search in one plane."""
-    belief = prior(data, model_history, diffusion)
+    belief = _prior(data, model_history, diffusion)
     return Learner(belief, lambda: planar_choice(belief, rng, data.norm))
 
 
@@ -81,7 +77,7 @@ def infomax_eigh(
     diffusion: NonNegative | None = None,
 ) -> Policy:
     """The most informative stimulus, from a fresh eigendecomposition in each trial."""
-    belief, size = prior(data, model_history, diffusion), data.dimensions
+    belief, size = _prior(data, model_history, diffusion), data.dimensions
 
     def rule() -> Floats:
         values, vectors = scipy.linalg.eigh(belief.lower[:size, :size], driver="evd")
@@ -99,7 +95,7 @@ def infomax_rank_one(
     diffusion: NonNegative | None = None,
 ) -> Policy:
     """The most informative stimulus, from an eigendecomposition kept by rank-one updates."""
-    belief, size = prior(data, model_history, diffusion), data.dimensions
+    belief, size = _prior(data, model_history, diffusion), data.dimensions
     values: Floats = belief.lower.diagonal()[:size].copy()
     vectors: Floats = np.eye(size)
 
@@ -111,7 +107,7 @@ def infomax_rank_one(
     return Learner(belief, lambda: exact_choice(belief, values, vectors, data.norm), changed)
 
 
-def prior(data: Setup, model_history: bool = True, diffusion: float | None = None) -> Belief:
+def _prior(data: Setup, model_history: bool, diffusion: float | None) -> Belief:
     """The belief before the first trial."""
     drift = data.drift if diffusion is None else diffusion
     return Belief.prior(data.dimensions, data.history if model_history else 0, drift)

@@ -1,13 +1,11 @@
-"""A policy that learns nothing, and one that knows where to look."""
+"""The floor of the scores. The ceiling is an error of zero."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 import planted
 from planted_spikes.arrays import Floats
-from planted_spikes.experiments.choice import planar_choice
-from planted_spikes.experiments.policies import Learner, prior
 from planted_spikes.experiments.task import Cell, Policy, Setup, design
 
 
@@ -29,13 +27,3 @@ class _Guess:
 def chance(problem: planted.Problem[Setup, Cell], rng: np.random.Generator) -> Policy:
     """A random filter, kept whatever the cell does."""
     return _Guess(rng.standard_normal(problem.data.dimensions))
-
-
-@design.reference
-def oracle(problem: planted.Problem[Setup, Cell], rng: np.random.Generator) -> Policy:
-    """Infomax that aims its stimuli with the cell's first filter, but learns only from spikes."""
-    belief = prior(problem.data)
-    known = np.r_[problem.truth.filter.ravel(), problem.truth.history]
-    return Learner(
-        belief, lambda: planar_choice(replace(belief, mean=known), rng, problem.data.norm)
-    )

@@ -14,6 +14,7 @@ from planted_spikes.glm.link import Link
 
 # A stretch of the design of this many numbers stays in the cache from one product to the next.
 _STRETCH = 2**18
+_LONGEST = 4096  # bins; a longer sum in single precision drifts
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +63,10 @@ class Likelihood:
                 counts = part.counts if everyone else part.counts.take(cells, axis=1)
                 log_rate, slope = part._log_rate(columns, cells)
                 rate = np.exp(log_rate)
-                loss += np.ones(len(rate), np.float32) @ (rate - counts * log_rate)
-                gradient += part.design.project((rate - counts) * slope)
+                log_rate *= counts
+                loss += np.ones(len(rate), np.float32) @ np.subtract(rate, log_rate, out=log_rate)
+                rate -= counts
+                gradient += part.design.project(rate if self.link is None else rate * slope)
         return np.where(np.isfinite(loss + gradient.sum(axis=0)), loss, np.inf), gradient.T
 
     def hessian(self, weights: Floats, cell: int) -> Floats:
@@ -101,6 +104,7 @@ class Likelihood:
         return (drive, 1.0) if self.link is None else self.link.of(cells)(drive)
 
     def _stretches(self) -> Iterator[Likelihood]:
-        frames = max(256, _STRETCH // (self.design.columns * self.design.repeat))
+        bins = min(max(_STRETCH // self.design.columns, 1024), _LONGEST)
+        frames = max(1, bins // self.design.repeat)
         for start in range(0, len(self.design.slow), frames):
             yield self.between(start, start + frames)

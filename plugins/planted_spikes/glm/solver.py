@@ -107,7 +107,7 @@ def _search(
         return weights, False
     loss, gradient = loss + ridge @ weights**2 / 2, gradient + ridge * weights
     inverse = _inverse(likelihood.rough_hessians[cell], ridge, free)
-    noise = _ROUNDING * (abs(loss) + likelihood.spikes[cell])
+    noise = 10 * _ROUNDING * (abs(loss) + likelihood.spikes[cell])
     reach = 1.0
     for step in range(1, steps + 1):
         if step % _REFRESH == 0:
@@ -115,7 +115,7 @@ def _search(
         trial = _propose(weights, gradient, inverse, reach, penalty)
         move, relief = trial - weights, unsmooth(weights) - unsmooth(trial)
         gain = relief - gradient @ move
-        if reach == 1 and gain < tolerance + _ROUNDING * noise / 100:
+        if reach == 1 and gain < tolerance + 1e-9 * noise:
             return trial, True
         new_loss, new_gradient = yield trial
         new_loss, new_gradient = new_loss + ridge @ trial**2 / 2, new_gradient + ridge * trial

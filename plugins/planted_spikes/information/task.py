@@ -31,7 +31,7 @@ class Responses:
             )
         if self.dimensions > _MOST_DIMENSIONS:
             raise ValueError(
-                f"the stimulus has {self.dimensions} dimensions, and the limit is {_MOST_DIMENSIONS}"
+                f"{self.dimensions} frames × pixels are over the limit of {_MOST_DIMENSIONS}"
             )
 
     @property

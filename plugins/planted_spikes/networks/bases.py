@@ -26,7 +26,8 @@ def raised_cosines(lags: int, count: int, *, offset: float = 1.0) -> Floats:
 
 def windows(signal: Floats, before: int, after: int = 0) -> Floats:
     """A view (samples, lags, channels) of `signal` around each sample, with zeros beyond it."""
-    padded = np.pad(signal, ((before, after), (0, 0)))
+    padded = np.zeros((before + len(signal) + after, signal.shape[1]), signal.dtype)
+    padded[before : before + len(signal)] = signal
     return sliding_window_view(padded, before + after + 1, axis=0).swapaxes(1, 2)
 
 

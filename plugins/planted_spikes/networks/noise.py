@@ -33,7 +33,7 @@ def record(
 def respond_to_noise(
     network: Network, trials: int, frames: int, rng: np.random.Generator
 ) -> tuple[Floats, Integers]:
-    """White stimuli (trials, frames, pixels) about the background, and spikes from rest under each."""
+    """White noise (trials, frames, pixels) about the background, and spikes under it from rest."""
     _, lags, pixels = network.filters.shape
     stimuli = rng.standard_normal((trials, frames, pixels))
     # Blank gaps let one convolution serve all the trials.

@@ -1,0 +1,28 @@
+title: The time to choose a stimulus of 800 pixels
+description: >
+  A step is the choice of a stimulus and the update of the posterior. A fresh eigendecomposition
+  costs O(d³); the search in one plane costs O(d²). The rank-one update is at its cheapest in these
+  first trials, when most eigenvalues are still equal.
+task: design
+simulator: gabor_cell
+params: {dimensions: 800, trials: 30}
+methods: [infomax, infomax_rank_one, infomax_eigh]
+references: []
+replicates: 5
+seed: 0
+claims:
+  - says: The search in one plane is at least 100 times as fast as a fresh eigendecomposition.
+    metric: step_seconds
+    method: infomax
+    beats: infomax_eigh
+    times: 100
+  - says: With a rank-one update of the eigendecomposition, a step takes under 100 ms.
+    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
+    metric: step_seconds
+    method: infomax_rank_one
+    at_most: 0.1
+  - says: The search in one plane has learnt as much after these trials.
+    metric: error
+    method: infomax
+    ties: infomax_eigh
+    within: 5

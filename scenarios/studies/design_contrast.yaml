@@ -1,0 +1,27 @@
+title: Infomax at low contrast
+description: >
+  The gain of infomax comes from the rates that it can evoke, so it shrinks with the norm that a
+  stimulus may have. The filter has 25 pixels.
+task: design
+simulator: gabor_cell
+params: {dimensions: 25, trials: 30000, target: 10}
+sweep:
+  norm: [2, 5]
+methods: [independent, infomax]
+references: []
+replicates: 8
+seed: 0
+claims:
+  - says: Infomax needs fewer trials at either contrast.
+    metric: trials_to_10
+    method: infomax
+    beats: independent
+  - says: Infomax is an order of magnitude more efficient at low contrast.
+    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
+    where: {norm: 2}
+    metric: trials_to_10
+    method: infomax
+    beats: independent
+    times: 10
+    expect: fails
+    reason: A weak stimulus cannot raise the rate much, however well it is aimed.

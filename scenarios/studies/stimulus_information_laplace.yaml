@@ -1,0 +1,42 @@
+title: How good is the Laplace approximation to the information?
+description: >
+  The information that a known network's spikes carry about 40 frames of flicker is estimated in
+  three ways. The truth comes from importance sampling of the same posteriors; its own error is
+  reported as truth_error.
+task: stimulus_information
+params: {responses: 40}
+cases:
+  mosaic: {simulator: mosaic_responses}
+  sparse: {simulator: sparse_cell}
+methods: [laplace, hit_and_run, linear_bound]
+replicates: 6
+seed: 0
+claims:
+  - says: For a population, the Laplace approximation is within 7% of the information.
+    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
+    where: {case: mosaic}
+    metric: ratio
+    method: laplace
+    ties: importance_sampled
+    within: 0.07
+  - says: It is as accurate for one cell that seldom fires.
+    where: {case: sparse}
+    metric: ratio
+    method: laplace
+    ties: importance_sampled
+    within: 0.07
+    expect: fails
+    reason: With few spikes the posterior is skewed, and its curvature at the mode is too small.
+  - says: Hit-and-run Monte Carlo gives the information to 0.06 bit, so it can check the approximation.
+    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
+    metric: error
+    method: hit_and_run
+    at_most: 0.06
+  - says: The linear decoder's estimate is a lower bound.
+    metric: ratio
+    method: linear_bound
+    at_most: 1
+  - says: The truth is known to 0.02 bit.
+    metric: truth_error
+    method: laplace
+    at_most: 0.02

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.linear_model import PoissonRegressor
+
+from planted_spikes import ConvergenceWarning, poisson_regression
+from planted_spikes.glm.design import Design
+from planted_spikes.glm.likelihood import Likelihood
+from planted_spikes.glm.penalties import GroupL1, LowRank
+from planted_spikes.glm.solver import minimise
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def regression(seed, samples=1500, features=6, level=-1.0, mixing=0.0):
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((samples, features)) + mixing * rng.standard_normal((samples, 1))
+    x = (x - x.mean(0)) / x.std(0)
+    weights = rng.normal(0, 0.3, features) * (np.arange(features) < 3)
+    return x, rng.poisson(np.exp(level + x @ weights))
+
+
+def objective(x, y, baseline, weights, l1=0.0):
+    drive = baseline + x @ weights
+    return np.sum(np.exp(drive) - y * drive) + weights @ weights / 2 + l1 * abs(weights).sum()
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.integers(0, 1000), st.floats(-5, 6), st.sampled_from([0, 1, 10]))
+def test_reaches_scikit_learns_optimum(seed, level, mixing):
+    x, y = regression(seed, level=level, mixing=mixing)
+    peer = PoissonRegressor(alpha=1 / len(y), solver="newton-cholesky", tol=1e-10).fit(x, y)
+    (baseline,), (weights,) = poisson_regression(x, y)
+    assert objective(x, y, baseline, weights) < objective(x, y, peer.intercept_, peer.coef_) + 5e-3
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_sparse_fits_meet_the_optimality_conditions(size):
+    x, y = regression(1, features=12, mixing=1.0)
+    likelihood = Likelihood(Design.of(x), y[:, None].astype(np.float32))
+    penalty = GroupL1(1 + np.arange(12).reshape(-1, size), 60.0)
+    (fit,) = minimise(likelihood, np.zeros((1, 13)), [penalty], tolerance=1e-6).weights
+    pull = (x.T @ (y - np.exp(fit[0] + x @ fit[1:]))).reshape(-1, size)
+    groups = fit[1:].reshape(-1, size)
+    norms = np.linalg.norm(groups, axis=1)
+    assert 0 < np.count_nonzero(norms) < len(norms)
+    assert (np.linalg.norm(pull[norms == 0], axis=1) <= 60).all()
+    assert pull[norms > 0] == pytest.approx(
+        60 * groups[norms > 0] / norms[norms > 0, None], abs=0.1
+    )
+
+
+def test_low_rank_step_is_the_truncated_svd_in_the_plain_metric():
+    target = np.random.default_rng(0).standard_normal((4, 5))
+    left, values, right = np.linalg.svd(target)
+    nearest = LowRank(np.arange(20).reshape(4, 5), 2).nearest(
+        target.ravel(), np.eye(20), np.zeros(20)
+    )
+    assert nearest == pytest.approx((left[:, :2] * values[:2] @ right[:2]).ravel())
+
+
+def test_design_products_equal_those_of_the_written_out_matrix():
+    rng = np.random.default_rng(0)
+    design = Design(rng.random((30, 3), np.float32), rng.random((120, 2), np.float32))
+    x, w, v = design.rows(np.arange(120)), rng.random((5, 2)), rng.random((120, 2))
+    assert design.times(w) == pytest.approx(x @ w, rel=1e-5)
+    assert design.project(v) == pytest.approx(x.T @ v, rel=1e-5)
+    assert design.gram(v[:, 0]) == pytest.approx(x.T * v[:, 0] @ x, rel=1e-5)
+
+
+@pytest.mark.parametrize("ridge", [0.0, 1.0])
+def test_units_constants_and_copies_of_features_do_not_matter(ridge):
+    x, y = regression(2)
+    odd = np.c_[1e6 + 1e-3 * x, np.full(len(x), 0.1)]
+    if not ridge:
+        odd = np.c_[odd, x[:, 0]]
+    (b, w), (odd_b, odd_w) = (poisson_regression(f, y, ridge=ridge) for f in (x, odd))
+    assert odd_b + odd @ odd_w[0] == pytest.approx(b + x @ w[0], abs=0.01)
+    assert odd_w[0, 6] == 0
+
+
+def test_an_outlier_that_overflows_a_step_does_not_stop_the_fit():
+    x, y = regression(3)
+    x[0], y[0] = 30, 100_000
+    x = (x - x.mean(0)) / x.std(0)
+    (baseline,), (weights,) = poisson_regression(x, y)
+    residual = y - np.exp(baseline + x @ weights)
+    full = np.c_[np.ones(len(x)), x]
+    gradient = full.T @ residual - np.r_[0, weights]
+    assert gradient @ np.linalg.solve(full.T * (y - residual) @ full, gradient) < 0.01
+
+
+def test_a_fit_that_stops_short_says_so():
+    with pytest.warns(ConvergenceWarning, match=r"cells \[0\] did not converge in 1 steps"):
+        poisson_regression(*regression(4), steps=1)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "cause"),
+    [([1, np.nan], [1, 1], "missing"), ([1, 2], [1], "rows"), ([1, 2], [1, -1], "negative")],
+)
+def test_bad_input_is_refused(x, y, cause):
+    with pytest.raises(ValueError, match=cause):
+        poisson_regression(x, y)
