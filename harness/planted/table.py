@@ -9,6 +9,7 @@ from planted import columns
 from planted.packing import Picture, unpack
 from planted.sandbox.messages import Outcome
 from planted.scenario.resolved import Resolved, as_text
+from planted.selection import spread
 
 MAX_PICTURED_CONDITIONS = 24
 
@@ -66,9 +67,7 @@ class Table:
 
     def pictures(self, trials: Sequence[Trial]) -> list[Picture]:
         """The pictures of conditions spread evenly over the scenario."""
-        count = len(self.scenario.conditions)
-        shown = min(count, MAX_PICTURED_CONDITIONS)
-        kept = {round(i * (count - 1) / max(shown - 1, 1)) for i in range(shown)}
+        kept = set(spread(range(len(self.scenario.conditions)), MAX_PICTURED_CONDITIONS))
         drawn = [each for each in trials if "picture" in each.outcome and each.condition in kept]
         return [
             Picture(

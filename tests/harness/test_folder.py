@@ -96,3 +96,10 @@ def test_a_damaged_or_newer_folder_is_refused(made, tmp_path):
     record.write_text(json.dumps({"format": 999}))
     with pytest.raises(planted.InputError, match="newer planted"):
         planted.load(tmp_path)
+
+
+def test_damaged_pictures_cost_only_themselves(made, tmp_path):
+    saving.save(made({"a": [1.0, 2.0]}), tmp_path / "s", report=False)
+    (tmp_path / "s/pictures.zst").write_bytes(b"garbage")
+    assert planted.report(tmp_path).results.error.tolist() == [1.0, 2.0]
+    assert "pictures.zst cannot be read" in (tmp_path / "s/report.md").read_text(encoding="utf-8")

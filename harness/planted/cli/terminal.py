@@ -1,6 +1,5 @@
 """A scenario's results in the terminal. Users' text is never read as markup."""
 
-import math
 import shutil
 import sys
 from collections.abc import Sequence
@@ -13,7 +12,9 @@ from rich.text import Text
 
 from planted.results import Run, ScenarioRun
 from planted.scenario.resolved import Resolved
-from planted.text import counted, interval, number, plus_minus, printable
+from planted.selection import sentences
+from planted.statistics.wording import Verdict, verdicts
+from planted.text import counted, number, plus_minus, printable
 
 MAX_ROWS = 200
 MAX_CAUSES = 10
@@ -36,7 +37,7 @@ def show(run: ScenarioRun) -> None:
     out.print(printable(f"{size(run.scenario, cached)} Mean ± 95% interval.{unit}"), style="dim")
     for table in _tables(run, out.width):
         out.print(table)
-    for line in (*_causes(run), *map(_claim, run.claims.itertuples())):
+    for line in (*_causes(run), *map(_claim, verdicts(run.claims))):
         out.print(line)
     out.print()
 
@@ -139,17 +140,10 @@ def _causes(run: ScenarioRun) -> list[Text]:
     return lines + more * (len(causes) > MAX_CAUSES)
 
 
-def _claim(claim: Any) -> Text:
-    details = [claim.reason] if claim.reason else []
-    if not math.isnan(claim.effect):
-        effect = interval(claim.effect, claim.low, claim.high)
-        details.insert(0, f"{claim.measure} {effect}, claimed {claim.claimed} ({claim.condition})")
-    if not math.isnan(claim.replicates_needed):
-        details.append(f"about {claim.replicates_needed:,.0f} replicates would decide it")
-    expected = claim.verdict == claim.expected
-    aside = " (as expected)" if expected else f" (expected: {claim.expected})"
+def _claim(judged: Verdict) -> Text:
+    details = sentences(judged.evidence, judged.remark)
     return Text.assemble(
-        (f"{claim.verdict:<10}", "green" if expected else "bold red"),
-        printable(claim.says.strip()) + aside * (not expected or claim.verdict == "fails"),
-        (printable(f"\n{'':10}{'; '.join(details)}"), "dim"),
+        (f"{judged.verdict:<10}", "bold red" if judged.is_surprise else "green"),
+        printable(judged.says.strip()) + f" ({judged.aside})" * bool(judged.aside),
+        (printable(f"\n{'':10}{details}"), "dim"),
     )

@@ -13,7 +13,7 @@ import zstandard
 
 from planted.errors import InputError
 from planted.folder import spreadsheet
-from planted.packing import pack, unpack
+from planted.packing import Picture, pack, unpack
 from planted.provenance import Provenance
 from planted.results import Run, ScenarioRun
 from planted.scenario.resolved import Resolved
@@ -63,20 +63,11 @@ def read(folder: Path) -> ScenarioRun:
         record = pydantic.TypeAdapter(_Record).validate_python(stored)
         results = _results(folder / "results.csv", record)
         claims = spreadsheet.read(folder / "claims.csv", verdicts.COLUMNS)[list(verdicts.COLUMNS)]
-        packed = folder / "pictures.zst"
-        pictures = unpack(packed.read_bytes()) if packed.exists() else []
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        zstandard.ZstdError,
-        zipfile.BadZipFile,
-    ) as error:
+    except (OSError, ValueError, KeyError, TypeError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise InputError(f"{folder} cannot be read as a run: {cause}") from None
     provenance = Provenance(*(getattr(record, each.name) for each in fields(Provenance)))
-    return ScenarioRun(record.scenario, provenance, results, claims, pictures)
+    return ScenarioRun(record.scenario, provenance, results, claims, _pictures(folder))
 
 
 def scenario_folders(folder: Path) -> list[Path]:
@@ -111,6 +102,22 @@ def _results(path: Path, record: _Record) -> pd.DataFrame:
         values = {label: cell(each.get(name, float("nan"))) for label, each in swept.items()}
         results[name] = pd.Series([values[label] for label in results[key].tolist()])
     return results
+
+
+def _pictures(folder: Path) -> list[Picture]:
+    """Damaged pictures cost only themselves."""
+    packed = folder / "pictures.zst"
+    try:
+        return unpack(packed.read_bytes()) if packed.exists() else []
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        zstandard.ZstdError,
+        zipfile.BadZipFile,
+    ) as error:
+        return [Picture(error=f"pictures.zst cannot be read: {error}")]
 
 
 def _plain(value: Any) -> dict[str, Any]:

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from planted.reporting import recipe
-from planted.reporting.claims import KEY, Verdict, verdicts
 from planted.reporting.figures.comparison import compare
 from planted.reporting.figures.gallery import gallery
 from planted.reporting.figures.layout import choose_layout
@@ -13,12 +12,13 @@ from planted.reporting.figures.svg import Figure
 from planted.reporting.figures.tradeoff import tradeoff
 from planted.reporting.markup import file_names
 from planted.reporting.scores import by_importance, leading
-from planted.reporting.selection import sentences
 from planted.reporting.tables import Table, tabulate
 from planted.reporting.troubles import Trouble, troubles
 from planted.reporting.winners import outcome, winners
 from planted.results import ScenarioRun
 from planted.scenario.resolved import Metric
+from planted.selection import sentences
+from planted.statistics.wording import KEY, Verdict, verdicts
 from planted.text import counted
 
 # A plot takes time and room. The featured metrics share this many, and the others as many again.

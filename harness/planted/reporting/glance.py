@@ -9,10 +9,10 @@ import pandas as pd
 from planted import columns
 from planted.folder import spreadsheet
 from planted.folder.format import FORMAT
-from planted.reporting.claims import Verdict, tally, verdicts
-from planted.reporting.selection import sentences
 from planted.results import ScenarioRun
+from planted.selection import sentences
 from planted.statistics.verdicts import COLUMNS
+from planted.statistics.wording import Verdict, tally, verdicts
 from planted.text import counted
 
 # What a report worked out, kept so that the index need not read the results again.

@@ -9,12 +9,12 @@ from markupsafe import Markup
 from planted.folder.format import scenario_folders
 from planted.folder.swap import INDEX_MARK
 from planted.reporting import glance
-from planted.reporting.claims import tally
 from planted.reporting.markup import file_names, render
 from planted.reporting.scores import by_importance, leading
-from planted.reporting.selection import sentences
 from planted.reporting.winners import outcome
 from planted.results import Run
+from planted.selection import sentences
+from planted.statistics.wording import tally
 from planted.text import counted
 
 # With more scenarios than this, each shows no figure and folds its claims away.

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from planted.reporting.scores import Scores
-from planted.reporting.selection import sentences, shown_of, spread
+from planted.selection import sentences, shown_of, spread
 from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted, plus_minus
 

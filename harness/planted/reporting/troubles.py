@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from planted.packing import Picture
-from planted.reporting.selection import listed
 from planted.results import ScenarioRun
+from planted.selection import listed
 from planted.text import counted
 
 MAX_CAUSES = 20  # of each kind

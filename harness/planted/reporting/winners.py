@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planted.reporting.scores import Scores
-from planted.reporting.selection import listed, sentences, shown_of, spread
 from planted.reporting.tables import Table, score_text
+from planted.selection import listed, sentences, shown_of, spread
 from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted, interval
 

@@ -13,8 +13,8 @@ from planted.reporting.figures.palette import Style
 from planted.reporting.figures.panels import Entry, checked
 from planted.reporting.figures.svg import Figure
 from planted.reporting.figures.traces import draw_curves, draw_points
-from planted.reporting.selection import sentences, shown_of, spread
 from planted.results import ScenarioRun
+from planted.selection import sentences, shown_of, spread
 
 MAX_TITLES = 12
 

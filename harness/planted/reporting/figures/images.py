@@ -13,7 +13,7 @@ from planted.reporting.figures import svg
 from planted.reporting.figures.panels import Entry, by_condition
 from planted.reporting.figures.scales import Array
 from planted.reporting.figures.svg import Figure, Tile
-from planted.reporting.selection import listed, sentences, shown_of, spread
+from planted.selection import listed, sentences, shown_of, spread
 from planted.text import printable
 
 MAX_CONDITIONS, MAX_IMAGES = 8, 64

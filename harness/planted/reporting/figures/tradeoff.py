@@ -10,7 +10,7 @@ from planted.reporting.figures.palette import Style, legend
 from planted.reporting.figures.plot import Plot, size_for
 from planted.reporting.figures.svg import Figure
 from planted.reporting.scores import Scores
-from planted.reporting.selection import listed, sentences, shown_of, spread
+from planted.selection import listed, sentences, shown_of, spread
 from planted.statistics.ranking import pareto_front
 
 MAX_PLOTS = 6

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from planted.reporting.selection import sentences
+from planted.selection import sentences
 from planted.text import counted, interval
 
 KEY = (
