@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 import planted
 from planted import saving
 from planted.folder import spreadsheet, swap
+from planted.packing import Picture
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -99,7 +101,7 @@ def test_a_damaged_or_newer_folder_is_refused(made, tmp_path):
 
 
 def test_damaged_pictures_cost_only_themselves(made, tmp_path):
-    saving.save(made({"a": [1.0, 2.0]}), tmp_path / "s", report=False)
+    saving.save(replace(made({"a": [1.0, 2.0]}), pictures=[Picture()]), tmp_path / "s", False)
     (tmp_path / "s/pictures.zst").write_bytes(b"garbage")
     assert planted.report(tmp_path).results.error.tolist() == [1.0, 2.0]
     assert "pictures.zst cannot be read" in (tmp_path / "s/report.md").read_text(encoding="utf-8")
