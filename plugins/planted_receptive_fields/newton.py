@@ -15,8 +15,8 @@ from planted_receptive_fields.recording import Array
 from planted_receptive_fields.sampling import Sample, chances_for, draw
 from planted_receptive_fields.splines import Spline, fit_spline
 
-_PILOT_ROWS = 32  # per feature
-_HESSIAN_ROWS = 11  # per parameter
+_PILOT_ROWS = 28  # per feature
+_HESSIAN_ROWS = 11  # per weight
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Model:
     spline: Spline | None = None
     theta: Array | None = None  # the prior's parameters
     freedom: float = 0.0  # how many weights the prior has left to the data
+    curvature: Array | None = None  # the Hessian for (V, b), while it is still accurate
     iterations: int = 0
 
     def project(self, stimuli: Ensemble) -> Array:
@@ -59,17 +60,21 @@ def fit(model: Model, whole: Sample, rng: np.random.Generator, pilot_rows: int =
         mean = model.noise.mean(model.drive(projections)[0])
         errors = np.sqrt((whole.spikes - mean) ** 2 + model.noise.variance(mean))
         whole = whole.informative(errors + 1e-9, rng)
-    return _converge(model, whole, rng, tolerance=0.03)
+    # MID's last steps shrink tenfold in square. A GLM's filter is still growing, and needs longer.
+    return _converge(model, whole, rng, tolerance=0.2 if model.free else 0.02)
 
 
 def _converge(model: Model, sample: Sample, rng: np.random.Generator, tolerance: float) -> Model:
     """Iterate until a step's square is `tolerance` times that of the estimate's own error."""
     projections = model.project(sample.stimuli)
+    model = replace(model, curvature=None)
     longest, previous = 1.0, np.zeros_like(sample.spikes)
     for _ in range(30):
         model, projections = _refit_nonlinearity(model, projections, sample)
-        model, projections, effect = _step(model, projections, sample, rng, longest)
-        if effect @ effect < tolerance * (model.freedom or model.filters.size):
+        model, projections, effect, progress = _step(model, projections, sample, rng, longest)
+        if progress > 3:
+            model = replace(model, curvature=None)
+        if progress < tolerance:
             break
         # V, f and the prior each chase the others, and with few spikes they swing to and fro.
         if effect @ previous < -0.5 * np.linalg.norm(effect) * np.linalg.norm(previous):
@@ -99,13 +104,18 @@ def _refit_nonlinearity(model: Model, projections: Array, sample: Sample) -> tup
 
 def _step(
     model: Model, projections: Array, sample: Sample, rng: np.random.Generator, longest: float
-) -> tuple[Model, Array, Array]:
-    """A Gauss-Newton step for V and b, and its effect on each trial in units of its noise."""
+) -> tuple[Model, Array, Array, float]:
+    """A Gauss-Newton step for V and b.
+
+    It also gives its effect on each trial, and its square over that of the estimate's error.
+    """
     drive, slopes = model.drive(projections)
     mean = model.noise.mean(drive)
     errors = sample.weights * (sample.spikes - mean) * slopes
     gains = np.sqrt(sample.weights * model.noise.variance(mean)) * slopes
-    belief, shift = _newton(model, errors, gains, sample.stimuli, rng)
+    if (curvature := model.curvature) is None:
+        curvature = _curvature(model, gains, sample.stimuli, rng)
+    belief, shift = _newton(model, errors, curvature, sample.stimuli)
     change = belief.filters - model.filters
     movement = sample.stimuli.project(change) + shift[:, None].astype(np.float32)
 
@@ -123,6 +133,7 @@ def _step(
         filters=model.filters + size * change,
         offsets=model.offsets + size * shift,
         theta=belief.theta,
+        curvature=curvature,
         freedom=0.0 if model.prior == "none" else max(belief.freedom, 1),
         iterations=model.iterations + 1,
     )
@@ -130,22 +141,25 @@ def _step(
     if model.free:  # A change of basis within the subspace has no effect once f is refitted.
         gauge = np.vstack([gains, *(gains * z for z in projections)])
         effect -= np.linalg.lstsq(gauge @ gauge.T, gauge @ effect)[0] @ gauge
-    return model, projections + size * movement, effect
+    square = effect @ effect + 2 * belief.penalty(size * change)
+    return model, projections + size * movement, effect, square / max(belief.freedom, 1)
 
 
-def _newton(
-    model: Model, errors: Array, gains: Array, stimuli: Ensemble, rng: np.random.Generator
-) -> tuple[Posterior, Array]:
-    """The filters that maximise the quadratic approximation, and the step in b that they need.
-
-    The gradient is exact, and the Hessian is taken from a sample of the trials.
-    """
-    dimensions, features = model.filters.shape
+def _curvature(model: Model, gains: Array, stimuli: Ensemble, rng: np.random.Generator) -> Array:
+    """The Hessian for (V, b), from a sample of the trials."""
     chances = chances_for((gains**2).sum(axis=0), max(_HESSIAN_ROWS * model.filters.size, 2000))
     index = draw(chances, rng)
     sampled = np.zeros_like(gains)
     sampled[:, index] = gains[:, index] / np.sqrt(chances[index])
-    joint = stimuli.scatter(sampled).reshape(dimensions, features + 1, dimensions, features + 1)
+    return stimuli.scatter(sampled)
+
+
+def _newton(
+    model: Model, errors: Array, curvature: Array, stimuli: Ensemble
+) -> tuple[Posterior, Array]:
+    """The filters that maximise the quadratic approximation, and the step in b that they need."""
+    dimensions, features = model.filters.shape
+    joint = curvature.reshape(dimensions, features + 1, dimensions, features + 1)
 
     # b has no prior, so it is eliminated first.
     cross = joint[:, -1, :, :-1].reshape(dimensions, -1)

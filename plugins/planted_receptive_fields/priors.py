@@ -129,19 +129,21 @@ def _best_theta(theta: Array, terms: Array, sharpness: Array, quality: Array) ->
         shrinkage, fit = precision / total, quality**2 / total
         return float(np.sum(np.log(shrinkage) + fit)), 1 - shrinkage, shrinkage * fit
 
+    # One noisy Hessian can make the roughest components look real, so smoothness falls slowly.
+    shortest = 0.7 * theta[1:]
     # Smoother than this, a filter could not vary along an axis at all.
     longest = 1 / np.where(terms > 0, terms, 1).min(axis=0)[1:]
     value, determined, energy = evidence(theta)
     for _ in range(10):
         step = np.linalg.lstsq(terms.T * determined**2 @ terms, terms.T @ (determined - energy))[0]
-        if (bound := (theta + step < 0) & (np.arange(len(theta)) > 0)).any():
-            free, step = terms[:, ~bound], -theta * bound
+        if (bound := np.append(False, (theta + step)[1:] < shortest)).any():
+            free, step = terms[:, ~bound], (np.append(0, shortest) - theta) * bound
             pull = determined - energy - determined**2 * (terms @ step)
             step[~bound] = np.linalg.lstsq(free.T * determined**2 @ free, free.T @ pull)[0]
         step /= max(1, np.abs(determined * (terms @ step)).max() / 4)
         for size in (1, 0.3, 0.1):
             new = theta + size * step
-            new[1:] = np.clip(new[1:], 0, longest)
+            new[1:] = np.clip(new[1:], shortest, longest)
             # Without a signal the prior would grow until the filter vanished.
             if (trial := evidence(new))[0] > value + 0.01 and trial[1].sum() > 1:
                 break

@@ -38,21 +38,22 @@ class Sample:
     def case_control(self, size: int, rng: np.random.Generator) -> "Sample":
         """About `size` trials, with as many above the mean count as below it where possible."""
         above = self.spikes > self.spikes.mean()
-        return self.thinned(
-            chances_for(np.where(above, 1 / above.sum(), 1 / (~above).sum()), size), rng
-        )
+        fewer, more = sorted([above.sum(), len(self) - above.sum()])
+        taken = min(fewer, size // 2)
+        rare, common = np.float32(taken / fewer), np.float32(min((size - taken) / more, 1))
+        return self.thinned(np.where(above == (above.sum() == fewer), rare, common), rng)
 
     def informative(self, scores: Array, rng: np.random.Generator) -> "Sample":
         """The fewest trials that add at most 2% to the variance of a sum of terms of size `scores`.
 
         Every trial keeps some chance, in case the model behind the scores is wrong about it.
         """
-        squares = scores**2
-        for threshold in squares.sum() / scores.sum() * 0.7 ** np.arange(20, dtype=np.float32):
-            chances = np.clip(scores / threshold, 0.02, 1)
-            if squares @ (1 / chances) <= 1.02 * squares.sum():
+        some = scores[:: 1 + len(scores) // 200_000]
+        squares = some**2
+        for threshold in squares.sum() / some.sum() * 0.8 ** np.arange(30, dtype=np.float32):
+            if squares @ (1 / np.clip(some / threshold, 0.02, 1)) <= 1.02 * squares.sum():
                 break
-        return self.thinned(chances, rng)
+        return self.thinned(np.clip(scores / threshold, 0.02, 1), rng)
 
 
 def chances_for(importance: Array, size: int) -> Array:

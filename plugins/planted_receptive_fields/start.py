@@ -20,7 +20,7 @@ def start(
     """
     features, cosines = whole.stimuli.features, smoothest_first(shape)
     sizes = [size for size in (features, features // 3, features // 9) if size >= dimensions]
-    rows = max(12 * features, 3000)
+    rows = max(8 * features, 3000)
     while True:
         pilot = whole.case_control(rows, rng)
         whitener, shift, change, both = _contrasts(pilot, cosines)

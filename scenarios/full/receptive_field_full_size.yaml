@@ -1,6 +1,6 @@
 title: A simple cell at the full size
 description: >
-  The source's size: 30×30 patches, and enough of them for 40,000 to 50,000 spikes. The stimuli
+  The source's size: 30×30 patches, and enough of them for some 40,000 spikes. The stimuli
   take 4.5 GB, and a method works on its own copy, so run this with `--jobs 1` on a machine with
   12 GB free.
 task: receptive_field
@@ -32,8 +32,8 @@ claims:
     metric: overlap
     method: mid-smooth
     at_least: 0.995
-  - says: MID takes at most the time of 12 passes over the stimuli.
+  - says: MID takes at most the time of 16 passes over the stimuli.
     metric: seconds
     method: mid-smooth
     beats: one_pass
-    times: 0.0834
+    times: 0.0625

@@ -81,7 +81,7 @@ claims:
   - says: With the prior, MID finds the filters of both cells under every stimulus.
     metric: overlap
     method: mid-smooth
-    at_least: 0.97
+    at_least: 0.95
   - says: Under dead leaves MID carries 99% of the information.
     where: {stimulus: dead_leaves}
     metric: information

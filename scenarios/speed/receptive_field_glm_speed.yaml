@@ -1,7 +1,7 @@
 title: Logistic and Poisson regression beside scikit-learn and glum
 description: >
-  One filter without a prior, under correlated Gaussian noise. The peers run with their faster
-  solver and no penalty.
+  One filter without a prior, under correlated Gaussian noise. The peers run with their default
+  solvers and no penalty.
 task: receptive_field
 simulator: model_cell
 params: {side: 16, trials: 100000, stimulus: correlated}

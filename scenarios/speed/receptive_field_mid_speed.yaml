@@ -11,7 +11,7 @@ methods:
   - one_pass
   - mid
 references: []
-replicates: 5
+replicates: 12
 seed: 0
 claims:
   - says: One filter takes at most the time of 25 passes.

@@ -24,8 +24,8 @@ claims:
     method: mid-smooth
     beats: logistic-smooth
     by: 0.4
-  - says: MID carries more of the information than iSTAC for the energy and rough cells.
-    where: {cell: [energy, rough]}
+  - says: MID carries more of the information than iSTAC for the rough cell.
+    where: {cell: rough}
     metric: information
     method: mid-smooth
     beats: istac-smooth

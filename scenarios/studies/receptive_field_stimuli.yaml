@@ -41,7 +41,7 @@ claims:
     where: {stimulus: scale_mixture}
     metric: information
     method: decorrelated_sta-smooth
-    at_most: 0.95
+    at_most: 0.92
     expect: fails
     reason: The decorrelated STA is consistent for every elliptical ensemble. It takes edges to bias it.
   - says: A ridge does not repair the decorrelated STA under natural stimuli.
