@@ -72,7 +72,7 @@ def _converge(model: Model, sample: Sample, rng: np.random.Generator, tolerance:
     for _ in range(30):
         model, projections = _refit_nonlinearity(model, projections, sample)
         model, projections, effect, progress = _step(model, projections, sample, rng, longest)
-        if progress > 3:
+        if progress > 3 or not model.free:
             model = replace(model, curvature=None)
         if progress < tolerance:
             break
