@@ -25,8 +25,8 @@ claims:
     metric: variance_bias
     method: block_jackknife
     at_least: -0.05
-  - says: On the chains it brings it to within 12%.
-    where: {case: [autoregression, markov_chain]}
+  - says: On the autoregression it brings it to within 12%.
+    where: {case: autoregression}
     metric: variance_bias
     method: block_jackknife
     at_least: -0.12

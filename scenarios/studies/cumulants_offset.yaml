@@ -5,15 +5,17 @@ description: >-
 task: cumulants
 simulator: sources
 params: {samples: 2000, law: gaussian}
-sweep:
-  offset: [0, 2, 100000]
+cases:
+  centred: {params: {offset: 0}}
+  at_two: {params: {offset: 2}}
+  far_uniform: {params: {offset: 100000, law: uniform}}
 methods: [sample_moments, printed_moments, k_statistics, scipy_kstat]
 references: []
 replicates: 20
 seed: 0
 claims:
   - says: The printed formula finds no third cumulant in a Gaussian.
-    where: {offset: 2}
+    where: {case: at_two}
     metric: third_error
     method: printed_moments
     at_most: 0.02
@@ -25,13 +27,13 @@ claims:
     method: sample_moments
     at_most: 0.02
   - says: Near zero our k-statistics are SciPy's.
-    where: {offset: [0, 2]}
+    where: {case: [centred, at_two]}
     metric: fourth_bias
     method: k_statistics
     ties: scipy_kstat
     within: 1.0e-9
   - says: Far from zero they keep their digits, and SciPy's do not.
-    where: {offset: 100000}
+    where: {case: far_uniform}
     metric: fourth_error
     method: k_statistics
     beats: scipy_kstat
