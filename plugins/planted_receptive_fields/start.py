@@ -15,8 +15,8 @@ def start(
 ) -> tuple[Array, int]:
     """First filters, and how many trials it took for them to stand out of the noise.
 
-    A direction that fits only noise gains about a nat for each component that it may use. So
-    the smoother components are also searched alone, where a weak cell shows sooner.
+    By luck a regression gains half a nat for each component that it may use, and an eigenvector
+    thrice that. So the smoother ones are also searched alone, where a weak cell shows sooner.
     """
     features, cosines = whole.stimuli.features, smoothest_first(shape)
     sizes = [size for size in (features, features // 3, features // 9) if size >= dimensions]
@@ -27,12 +27,11 @@ def start(
         choices = []
         for size in sizes:
             axes = _candidates(shift[:size], change[:size, :size], both[:size, :size], dimensions)
-            filters, gains = _select(axes @ whitener[:size], pilot, dimensions)
-            choices.append(
-                (sum(gains) - 1.5 * dimensions * size, min(gains) / (size + 10), filters)
-            )
+            luck = size * np.append(0.5, np.full(len(axes) - 1, 1.5))
+            filters, gains = _select(axes @ whitener[:size], luck, pilot, dimensions)
+            choices.append((sum(gains), min(gains) / (size + 10), filters))
         _, clarity, filters = max(choices, key=lambda choice: choice[0])
-        if pilot is whole or clarity > 2.5:
+        if pilot is whole or clarity > 1:
             return filters, rows
         rows *= 3
 
@@ -42,6 +41,7 @@ def _contrasts(pilot: Sample, basis: Array) -> tuple[Array, Array, Array, Array]
     their second moments, whose sum comes last. The first m rows use the first m of the `basis`.
 
     Whitened stimuli are scaled to one length, or those of high contrast would decide everything.
+    Nearly blank ones stay short.
     """
     mean, covariance = mean_and_covariance(pilot.stimuli.scatter(np.ones((1, len(pilot)))))
     ridge = np.diag(np.where(np.diag(covariance) > 0, 0, np.trace(covariance) / len(mean) * 1e-6))
@@ -53,7 +53,7 @@ def _contrasts(pilot: Sample, basis: Array) -> tuple[Array, Array, Array, Array]
         for _, rows in pilot.stimuli.batches(index):
             rows -= mean.astype(np.float32)
             white = rows @ whitener.T
-            white /= np.sqrt(np.einsum("ij,ij->i", white, white))[:, None] + 1e-9
+            white /= np.sqrt(np.einsum("ij,ij->i", white, white) + len(mean) / 20)[:, None]
             means[group] += white.sum(axis=0) / len(index)
             moments[group] += white.T @ white / len(index)
     # The ridge keeps directions without variance from looking changed.
@@ -68,8 +68,10 @@ def _candidates(shift: Array, change: Array, both: Array, dimensions: int) -> Ar
     return np.vstack([axes @ (shift @ axes), axes.T[extremes]])
 
 
-def _select(candidates: Array, pilot: Sample, dimensions: int) -> tuple[Array, list[float]]:
-    """Choose greedily by the variance of the counts explained, and give each gain in nats."""
+def _select(
+    candidates: Array, luck: Array, pilot: Sample, dimensions: int
+) -> tuple[Array, list[float]]:
+    """Choose greedily by the variance of the counts explained, and give each gain over `luck`."""
     projections = pilot.stimuli.project(candidates)
     bins = max(2, min(12, int((len(pilot) / 30) ** (1 / dimensions))))
     labels = [quantile_bins(projection, bins) for projection in projections]
@@ -83,9 +85,12 @@ def _select(candidates: Array, pilot: Sample, dimensions: int) -> tuple[Array, l
         explained = np.bincount(joint, deviations) ** 2 / np.maximum(np.bincount(joint), 1)
         return float((1 + 1e-9) * deviations @ deviations - explained.sum())
 
+    def gain(candidate: int) -> float:
+        return float(len(pilot) / 2 * np.log(unexplained / residual(candidate)) - luck[candidate])
+
     for _ in range(dimensions):
-        best = min(set(range(len(candidates))) - set(chosen), key=residual)
-        gains.append(len(pilot) / 2 * np.log(unexplained / residual(best)))
+        best = max(set(range(len(candidates))) - set(chosen), key=gain)
+        gains.append(gain(best))
         unexplained = residual(best)
         cells = cells * bins + labels[best]
         chosen.append(best)

@@ -12,7 +12,7 @@ simulator: model_cell
 params: {side: 16, held_out: 10000}
 cases:
   simple: {params: {cell: simple, trials: 50000}}
-  complex: {params: {cell: complex, trials: 35000}}
+  complex: {params: {cell: complex, trials: 40000}}
 sweep:
   stimulus: [white, correlated, dead_leaves, photographs]
 methods:

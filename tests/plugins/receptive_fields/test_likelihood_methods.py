@@ -11,6 +11,7 @@ from planted_receptive_fields.annealing import _gradient_weights
 from planted_receptive_fields.priors import posterior
 from planted_receptive_fields.splines import Spline
 from planted_receptive_fields.task import fit_estimator
+from planted_stimuli.filters import gabor
 
 
 @pytest.mark.parametrize("trials", [1500, 40_000])
@@ -122,3 +123,11 @@ def test_histogram_mid_climbs_from_the_sta_to_the_filter():
     problem = rf.model_cell(default_rng(0))
     assert rf.information(rf.sta(problem.data, default_rng(1)), problem.truth) < 0.6
     assert rf.information(rf.histogram_mid(problem.data, default_rng(1)), problem.truth) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_blank_frames_of_sparse_noise_do_not_mislead_mid(seed):
+    rng, planted = default_rng(seed), gabor(8).ravel()
+    stimuli = rng.choice([-1, 0, 1], (20_000, 64), p=[0.01, 0.98, 0.01])
+    spikes = rng.poisson(50 * np.maximum(stimuli @ planted, 0) ** 2)
+    assert abs(rf.mid(rf.Recording(stimuli, spikes, (8, 8), 1), rng)[0] @ planted) > 0.9
