@@ -125,7 +125,8 @@ def _distances(points: Array, i: int, start: int, stop: int, out: Array) -> None
     for j in range(len(points)):
         centre = points[j, i]
         for m in range(count):
-            out[m] = max(out[m], abs(points[j, first + m] - centre))
+            # Python's `max` would compile to a masked store, which is slow.
+            out[m] = np.maximum(out[m], abs(points[j, first + m] - centre))
 
 
 @njit("f8[::1](f8[:, ::1], i8[:, ::1], f8[:, :, ::1], i8)", cache=True)

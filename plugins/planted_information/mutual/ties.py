@@ -60,7 +60,7 @@ def separated(column: Array, rng: np.random.Generator) -> Array:
     index, counts = tally(column)
     atoms = _atoms(counts)
     column = column + (2 * np.ptp(column) * atoms.cumsum() * atoms)[index]
-    return column + _JITTER * (1 + abs(column)) * rng.standard_normal(len(column))
+    return np.asarray(column + _JITTER * (1 + abs(column)) * rng.standard_normal(len(column)))
 
 
 def _atoms(counts: Integers) -> NDArray[np.bool_]:
