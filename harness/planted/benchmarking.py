@@ -16,7 +16,7 @@ import cloudpickle
 from planted.api import Batch, Options
 from planted.errors import NotApplicable
 from planted.plugins.registry import discover
-from planted.sandbox.seeding import Stream, generator, seed_globals
+from planted.sandbox.seeding import Stream, generator, seed_globals, seeded
 from planted.scenario.finding import Source, documents
 from planted.scenario.plan import Overrides, Plan, plans
 from planted.scenario.resolved import Metric
@@ -78,8 +78,7 @@ def _suite(plan: Plan, batch: Batch) -> type:
 
         def setup_cache(self) -> dict[tuple[str, str], dict[str, Any]]:
             for label, call in zip(conditions, plan.simulators, strict=True):
-                seed_globals(scenario.seed, 0, Stream.SIMULATOR)
-                rng = generator(scenario.seed, 0, Stream.SIMULATOR)
+                rng = seeded(scenario.seed, 0, Stream.SIMULATOR)
                 problem = call.declaration.function(rng, **call.arguments)
                 problem_file(label).write_bytes(cloudpickle.dumps(problem))
             table: dict[tuple[str, str], dict[str, Any]] = {}

@@ -77,8 +77,8 @@ class Execution:
                     # Taking turns to go first spreads the cost of a cold processor cache.
                     turn = replicate % len(methods) if timed else 0
                     order = (*methods[turn:], *methods[:turn])
-                    name = call.declaration.name
-                    work.append(Assignment(condition, replicate, name, call.arguments, order))
+                    name, arguments = call.declaration.name, self.prepared.arguments[condition]
+                    work.append(Assignment(condition, replicate, name, arguments, order))
         return work
 
 

@@ -170,6 +170,8 @@ class Task(Generic[Data, Truth, Estimate, Outcome]):
 
     def _declare(self, kind: Kind, function: Any, requires: Requires = (), **options: Any) -> Any:
         def mark(function: Any) -> Any:
+            if not hasattr(function, "__qualname__"):
+                raise TypeError(f"a {kind} is a function with a name: put {function!r} in a def")
             role = {"task": self, "kind": kind, "name": function.__name__, **options}
             role["requires"] = _installs(self.requires) | _installs(requires)
             setattr(function, _MARK, (*vars(function).get(_MARK, ()), role))

@@ -18,7 +18,7 @@ def made():
         shape = next(iter(scores.values())).shape
         conditions = [Condition(f"k={k}", "", "sim", {"k": k}, {"k": k}) for k in range(shape[0])]
         scenario = Resolved(
-            *(name, name, "", "toy", shape[1], seed, {}, conditions),
+            *(name, name, "", "toy", shape[1], seed, {"seconds": 1, "memory": 1e9}, conditions),
             methods=[Entrant(label, label, label, "", {}, {}) for label in scores],
             metrics=[Metric("error", "", "lower"), Metric("gain", "", "higher"), SECONDS],
             claims=[Placed(Claim(**each), [c.label for c in conditions]) for each in claims],

@@ -76,6 +76,30 @@ def test_an_input_file_counts_by_its_content(project, params):
         assert (run.results.error[0], fresh(run)) == (error, reran)
 
 
+def test_what_a_shared_helper_reads_counts_for_all_its_users(project, monkeypatch):
+    def scores(folder, value):
+        project.write(f"{folder}/data/{value}.txt", str(value))
+        monkeypatch.chdir(project.folder / folder)
+        methods = [{"name": "a", "params": {"sign": "plus"}}, "b"]
+        plugins = [project.folder / "toy.py", "plugin-a.py", "plugin_b.py"]
+        run = project.run(methods, plugins=plugins, replicates=1)
+        return run.results.error.round(-2).tolist()
+
+    for folder in ("one", "copy"):
+        helper = """
+            import enum, pathlib
+            Sign = enum.Enum("Sign", {"plus": "plus"})
+            TOTAL = sum(float(x.read_text()) for x in pathlib.Path("data").glob("*"))
+        """
+        project.write(f"{folder}/helper.py", helper)
+        for name, file in (("a", "plugin-a.py"), ("b", "plugin_b.py")):
+            method = f"def {name}(data, rng, *, sign: Sign = Sign.plus): return TOTAL"
+            project.plugin(f"from helper import *\n@toy.method\n{method}", f"{folder}/{file}")
+    assert scores("one", 100) == [100, 100]
+    assert scores("one", 200) == [300, 300]
+    assert scores("copy", 700) == [700, 700]
+
+
 def test_a_new_metric_or_library_version_reruns(project, monkeypatch):
     project.write("site/lib.py", "VALUE = 1.0")
     project.write("site/lib-1.dist-info/METADATA", "Name: lib\nVersion: 1\n")

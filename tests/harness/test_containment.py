@@ -16,6 +16,7 @@ FAULTS = {
     "hoards": ("x = np.ones(50_000_000); time.sleep(1000)", "memory", "300 MB"),
     "spikes": ("return float(np.ones(40_000_000)[0])", "memory", "300 MB"),
     "nan": ("return float('nan')", "invalid", "NaN"),
+    "nan_inside": ("return [1.0, {'a': np.float32('nan')}]", "invalid", "NaN"),
     "infinite": ("return float('inf')", "invalid", "not a finite number"),
     "none": ("return None", "invalid", "None"),
     "vector": ("return data", "invalid", "shape (20,)"),
@@ -91,6 +92,36 @@ def test_a_method_cannot_reach_the_next_one(project):
     rows = project.run(["mean", "vandal", "witness"]).results.set_index(["method", "replicate"])
     assert rows.error["witness"].tolist() == rows.error["mean"].tolist()
     assert rows.printed["witness"].str.strip().tolist() == ["here", "here"]
+
+
+def test_closures_and_metrics_share_no_state(project):
+    project.plugin("""
+        oracle = planted.Task("oracle")
+
+        @oracle.simulator
+        def noisy(rng):
+            return planted.Problem(lambda: rng.normal(size=2), np.ones(2))
+
+        @oracle.method
+        def ask(data, rng):
+            return data()
+
+        def spoiling(estimate, truth):
+            estimate -= truth
+            truth *= 2
+            return estimate.sum()
+
+        @oracle.metric(better=None)
+        def one(estimate, truth):
+            return spoiling(estimate, truth)
+
+        @oracle.metric(better=None)
+        def two(estimate, truth):
+            return spoiling(estimate, truth)
+    """)
+    methods = ["ask", {"name": "ask", "label": "again"}]
+    run = project.run(methods, scenario={"task": "oracle", "simulator": "noisy"}, replicates=1)
+    assert len({*run.results.one, *run.results.two}) == 1
 
 
 def test_a_leak_is_not_blamed_on_the_next_method(project):

@@ -131,6 +131,29 @@ def test_the_clock_counts_the_policy_alone(project):
     assert rows.message[1] == "method 'policy' raised ValueError: my fault"
 
 
+@pytest.mark.parametrize("policy", ["Policy", "(Policy().act,)", "iter(Policy().act, None)"])
+def test_every_kind_of_policy_is_timed(project, policy):
+    use = {"P": "policy().act()", "(": "policy[0]()", "i": "next(policy)"}[policy[0]]
+    project.plugin(f"""
+        NOW = [0.0]
+
+        class Policy:
+            def act(self):
+                NOW[0] += 5
+                return 1.0
+
+        @toy.method
+        def plays(data, rng):
+            return {policy}
+
+        @toy.driver
+        def play(policy, problem, rng):
+            time.perf_counter = lambda: NOW[0]
+            return {use}
+    """)
+    assert project.run(["plays"], replicates=np.int64(2)).results.seconds[1] == pytest.approx(5)
+
+
 def test_hooks_contribute_and_observe(project):
     project.plugin("""
         def make(k):

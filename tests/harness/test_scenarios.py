@@ -140,7 +140,8 @@ def test_overrides(project):
     text = BASE + CLAIM + "    beats: first\n    where: {n: 4}\nsweep: {n: [4, 8]}"
     assert len(plan(project, text).scenario.claims) == 1
     assert plan(project, text, only=["mean"]).scenario.claims == []
-    changed = plan(project, text, params={"n": 50, "first.shift": 1})
+    with pytest.warns(UserWarning, match="nothing to judge"):
+        changed = plan(project, text, params={"n": 50, "first.shift": 1})
     assert [call.arguments for call in changed.simulators] == [{"n": 50}]
     assert changed.methods[1].arguments == {"shift": 1.0}
     assert changed.scenario.claims == []

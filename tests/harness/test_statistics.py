@@ -96,12 +96,16 @@ def test_the_same_data_again_is_no_replicate(project):
         @toy.simulator
         def coin(rng):
             return planted.Problem(np.array([float(rng.integers(2))]), 0.0)
+
+        @toy.simulator
+        def old_coin(rng):
+            return planted.Problem(np.array([float(np.random.randint(2))]), 0.0)
     """)
     claim = {"says": "x", "metric": "error", "method": "mean", "at_most": 50}
-    cases = {name: {"simulator": name} for name in ("blocks", "coin")}
+    cases = {name: {"simulator": name} for name in ("blocks", "coin", "old_coin")}
     run = project.run(scenario={"cases": cases, "replicates": 30, "claims": [claim]})
     rows = run.summary[run.summary.metric == "error"]
-    assert rows["count"].tolist() == [3, 30]
+    assert rows["count"].tolist() == [3, 30, 30]
     assert rows.high.iloc[0] == pytest.approx(
         stats.ttest_1samp([0, 1, 2], 0).confidence_interval().high
     )

@@ -8,12 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
+
 import planted
 from planted.cache.sources import Reach, Sources, freeze
 from planted.errors import InputError
 from planted.plugins.estimators import Fit
 from planted.plugins.parameters import map_leaves
-from planted.sandbox.messages import Program, Step
+from planted.sandbox.messages import Arguments, Program, Step
 from planted.sandbox.reads import digest
 from planted.scenario.calls import Call
 from planted.scenario.plan import Plan
@@ -30,6 +32,7 @@ class Prepared:
 
     plan: Plan
     program: Program
+    arguments: list[Arguments]  # of each condition
     conditions: list[bytes]
     methods: list[bytes]
 
@@ -50,7 +53,7 @@ class Preparer:
 
     def prepare(self, plan: Plan) -> Prepared:
         """Freeze a plan's code, so that what runs is what the keys describe."""
-        scenario, total, inputs = plan.scenario, Reach(), set[str]()
+        scenario, total = plan.scenario, Reach()
         frozen: dict[tuple[Kind, int], tuple[Step, bytes]] = {}
 
         def step(declaration: Declaration) -> tuple[Step, bytes]:
@@ -59,37 +62,47 @@ class Preparer:
                 frozen[identity] = self._freeze(declaration, total)
             return frozen[identity]
 
-        def content(value: Any) -> Any:
-            # A text that names a file may well be opened as one.
-            if isinstance(value, Path) or (isinstance(value, str) and _names_file(value)):
-                inputs.add(str(Path(value).resolve()))
-                return value, self._digest(value)
-            return value
-
-        def key(call: Call, *more: object) -> bytes:
-            arguments = sorted(map_leaves(call.arguments, content).items())
-            return _hash(step(call.declaration)[1], arguments, *more)
+        def keyed(call: Call, *more: object) -> tuple[bytes, Arguments]:
+            described, arguments = self._arguments(call)
+            return _hash(step(call.declaration)[1], described, *more), arguments
 
         task = {kind: [*map(step, plan.catalogue.of(kind).values())] for kind in _SHARED}
         metrics, scored = plan.catalogue.of("metric"), {each.name for each in scenario.metrics}
         task["metric"] = [step(each) for name, each in metrics.items() if name in scored]
         scoring = sorted(value for steps in task.values() for _, value in steps)
         common = _hash(self._harness, scenario.task, scenario.seed, scoring)
-        conditions = [key(call, common) for call in plan.simulators]
-        methods = [key(call) for call in plan.methods]
+        conditions = [keyed(call, common) for call in plan.simulators]
+        methods = [keyed(call) for call in plan.methods]
         program = Program(
             path=sys.path.copy(),
             modules=total.modules,
-            inputs=tuple(inputs),
             versions=dict(sorted((each.name, each.version) for each in total.libraries)),
             seed=scenario.seed,
             seconds=scenario.limits["seconds"],
             memory=scenario.limits["memory"],
             simulators={c.declaration.name: step(c.declaration)[0] for c in plan.simulators},
-            methods=[(step(call.declaration)[0], call.arguments) for call in plan.methods],
+            methods=[
+                (step(call.declaration)[0], arguments)
+                for call, (_, arguments) in zip(plan.methods, methods, strict=True)
+            ],
             task={kind: [each for each, _ in steps] for kind, steps in task.items()},
         )
-        return Prepared(plan, program, conditions, methods)
+        halves = ([key for key, _ in each] for each in (conditions, methods))
+        return Prepared(plan, program, [arguments for _, arguments in conditions], *halves)
+
+    def _arguments(self, call: Call) -> tuple[object, Arguments]:
+        """A call's arguments for its key, with files by their content, and for the worker."""
+        inputs = []
+
+        def content(value: Any) -> Any:
+            # A text that names a file may well be opened as one.
+            if isinstance(value, Path) or (isinstance(value, str) and _names_file(value)):
+                inputs.extend({str(Path(value).absolute()), str(Path(value).resolve())})
+                return value, self._digest(value)
+            return value
+
+        described = sorted(map_leaves(call.arguments, content).items())
+        return described, Arguments(cloudpickle.dumps(call.arguments), tuple(inputs))
 
     def _freeze(self, declaration: Declaration, total: Reach) -> tuple[Step, bytes]:
         function, kind, name = declaration.function, declaration.kind, declaration.name
@@ -103,8 +116,9 @@ class Preparer:
         reach = self._sources.reach([*names, *declaration.requires, "numpy"], own=package)
         total.modules |= reach.modules
         total.libraries |= reach.libraries
-        step = Step(kind, name, package, pickled, tuple(declaration.requires))
-        return step, _hash(kind, name, pickled, reach.digest())
+        packages = (package, *{each.partition(".")[0] for each in reach.modules})
+        step = Step(kind, name, declaration.better, packages, pickled, tuple(declaration.requires))
+        return step, _hash(kind, name, declaration.better, pickled, reach.digest())
 
 
 def _names_file(text: str) -> bool:

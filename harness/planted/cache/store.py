@@ -52,9 +52,12 @@ class Store:
             intact = isinstance(stored, bytes) and isinstance(picture, bytes)
             if not intact or checksum != _checksum(key, replicate, stored, picture):
                 continue
-            seconds, memory, outcome = json.loads(stored.decode())
+            seconds, memory, places, outcome = json.loads(stored.decode())
             # Under tighter limits the trial might have failed.
             if seconds > program.seconds or memory > program.memory:
+                continue
+            # The same code in another folder would have read other files.
+            if any(_places(program).get(name, place) != place for name, place in places.items()):
                 continue
             if all(self._digest(path) == was for path, was in outcome.get("reads", {}).items()):
                 yield replicate, outcome | {"picture": picture} if picture else outcome
@@ -62,7 +65,8 @@ class Store:
     def put(self, key: bytes, replicate: int, outcome: Outcome, program: Program) -> None:
         """Store one trial at once."""
         plain = {name: value for name, value in outcome.items() if name != "picture"}
-        stored = json.dumps([program.seconds, program.memory, plain]).encode()
+        places = _places(program) if "reads" in outcome else {}
+        stored = json.dumps([program.seconds, program.memory, places, plain]).encode()
         row = key, replicate, stored, outcome.get("picture", b"")
         self._execute("INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?)", *row, _checksum(*row))
 
@@ -102,6 +106,12 @@ class Store:
                 else:
                     time.sleep(0.05 * attempt)  # another run may be setting the file up
         return []
+
+
+def _places(program: Program) -> dict[str, str]:
+    """The working folder, and where each top-level module is."""
+    modules = {name: each.path for name, each in program.modules.items() if "." not in name}
+    return {"": str(Path.cwd()), **modules}
 
 
 def _is_damage(error: Exception) -> bool:

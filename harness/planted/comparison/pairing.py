@@ -91,10 +91,9 @@ class Pairing:
             worse = (failed & (was.isna() | was.isin(columns.FINISHED))) | (skipped & (was == "ok"))
         else:
             # On other problems a trial has no twin, and a method may suit only some of them.
-            before = set(base["status"])
             failed_before = int((~base["status"].isin(columns.FINISHED)).sum())
             more_fail = int(failed.sum()) * max(len(base), 1) > failed_before * len(new)
-            more_skip = "ok" in before and ("skipped" not in before or bool(skipped.all()))
+            more_skip = _skips_rose(base["status"] == "skipped", skipped)
             worse = (failed & more_fail) | (skipped & more_skip)
         if worse.any():
             first = new[worse].iloc[0]
@@ -145,6 +144,18 @@ class Pairing:
 
     def _found(self, change: Change, direction: Direction, what: str, detail: str) -> None:
         self.changes.append(replace(change, direction=direction, what=what, detail=detail))
+
+
+def _skips_rose(before: "pd.Series[bool]", after: "pd.Series[bool]") -> bool:
+    """From none to some, from some to all, or by more than Fisher's test puts down to chance."""
+    if before.empty or after.mean() <= before.mean():
+        return False
+    if not before.any() or after.all():
+        return True
+    from scipy.stats import fisher_exact
+
+    table = [[int(each.sum()), int((~each).sum())] for each in (after, before)]
+    return bool(fisher_exact(table, alternative="greater").pvalue < 0.002)
 
 
 def _cells(run: ScenarioRun) -> dict[tuple[str, str], pd.DataFrame]:

@@ -21,9 +21,17 @@ class Step(NamedTuple):
 
     kind: str
     name: str
-    package: str
+    better: str | None
+    reach: tuple[str, ...]  # its own top-level package, then the other plugin code that it can use
     pickled: bytes
     requires: tuple[str, ...]
+
+
+class Arguments(NamedTuple):
+    """Pickled apart, since loading one, such as an Enum's member, may import the plugin."""
+
+    pickled: bytes
+    inputs: tuple[str, ...]  # the files and folders among them, whose content is in the key
 
 
 @dataclass(frozen=True)
@@ -32,13 +40,12 @@ class Program:
 
     path: list[str]
     modules: dict[str, Module]
-    inputs: tuple[str, ...]  # files and folders whose content is in the cache's keys already
     versions: dict[str, str]
     seed: int
     seconds: float
     memory: float
     simulators: dict[str, Step]
-    methods: list[tuple[Step, dict[str, Any]]]
+    methods: list[tuple[Step, Arguments]]
     task: dict[str, list[Step]]  # metrics, checks, the driver and pictures, by kind
 
 
@@ -48,7 +55,7 @@ class Assignment(NamedTuple):
     condition: int
     replicate: int
     simulator: str
-    arguments: dict[str, Any]
+    arguments: Arguments
     methods: tuple[int, ...]
 
 

@@ -26,3 +26,19 @@ def seed_globals(seed: int, replicate: int, stream: Stream) -> None:
     digest = hashlib.sha256(f"{seed} {replicate} {int(stream)}".encode()).digest()
     np.random.seed(int.from_bytes(digest[:4]))  # noqa: NPY002
     random.seed(int.from_bytes(digest[4:12]))
+
+
+def seeded(seed: int, replicate: int, stream: Stream) -> np.random.Generator:
+    """A fresh generator, with the global ones seeded beside it."""
+    seed_globals(seed, replicate, stream)
+    return generator(seed, replicate, stream)
+
+
+def was_drawn_from(rng: np.random.Generator, seed: int, replicate: int, stream: Stream) -> bool:
+    """Whether `rng` or a global generator was used since `seeded`."""
+    spawned = getattr(rng.bit_generator.seed_seq, "n_children_spawned", 0)
+    if spawned or rng.bit_generator.state != generator(seed, replicate, stream).bit_generator.state:
+        return True
+    following = np.random.random(), random.random()  # noqa: NPY002
+    seed_globals(seed, replicate, stream)
+    return following != (np.random.random(), random.random())  # noqa: NPY002

@@ -1,8 +1,8 @@
 """Timing a method's call, and the calls of the policy that it returns."""
 
+import operator
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from planted.context import Context
@@ -46,13 +46,26 @@ class TimedPolicy:
         vars(self).update(_policy=policy, _stopwatch=stopwatch)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """Call the policy."""
-        return self._stopwatch.call(self._policy, *args, **kwargs)
+        """Call the policy. If it is a class, the instance is the policy from there on."""
+        value = self._stopwatch.call(self._policy, *args, **kwargs)
+        return TimedPolicy(value, self._stopwatch) if isinstance(self._policy, type) else value
+
+    def __iter__(self) -> "TimedPolicy":
+        return TimedPolicy(iter(self._policy), self._stopwatch)
+
+    def __next__(self) -> Any:
+        return self._part(next, self._policy)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._part(operator.getitem, self._policy, key)
 
     def __getattr__(self, name: str) -> Any:
-        # A property can do the policy's work too.
-        value = self._stopwatch.call(getattr, self._policy, name)
-        return partial(self._stopwatch.call, value) if callable(value) else value
+        return self._part(getattr, self._policy, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(self._policy, name, value)
+
+    def _part(self, fetch: Callable[..., Any], *arguments: Any) -> Any:
+        """Fetching is timed, since a property or a generator can do the policy's work too."""
+        value = self._stopwatch.call(fetch, *arguments)
+        return TimedPolicy(value, self._stopwatch) if callable(value) else value

@@ -1,24 +1,16 @@
 """One problem in the worker: simulate it once, then run and score each method on its own copy."""
 
-import os
 import pickle
-import traceback
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from copy import deepcopy
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from planted import context
-from planted.errors import NotApplicable
-from planted.sandbox import usage, values
-from planted.sandbox.messages import Assignment, Outcome, Program, Step
-from planted.sandbox.reads import Reads
-from planted.sandbox.seeding import Stream, generator, seed_globals
+from planted.sandbox import seeding, values
+from planted.sandbox.containment import Container, Overrun
+from planted.sandbox.copying import Copier, copier_for, copy_if_possible
+from planted.sandbox.messages import Arguments, Assignment, Outcome, Program, Step
+from planted.sandbox.seeding import Stream
 from planted.sandbox.stage import Stage
 from planted.sandbox.stopwatch import Stopwatch, TimedPolicy
 from planted.sandbox.values import Invalid
@@ -30,55 +22,55 @@ class Trials:
 
     def __init__(self, program: Program, stage: Stage) -> None:
         self.program, self.stage = program, stage
-        self.reads = Reads([*program.inputs, *(each.path for each in program.modules.values())])
-        self.functions: dict[Step, Callable[..., Any]] = {}
-        self.packages = {step.package for steps in program.task.values() for step in steps}
-        self.pid, self.folder = os.getpid(), Path.cwd()
+        self.container = Container(program, stage)
+        self.enter = self.container.enter
+        self.copy: Copier = deepcopy
+        self.reached = {x for steps in program.task.values() for step in steps for x in step.reach}
 
     def run(self, assignment: Assignment) -> Iterator[Outcome]:
         """An outcome for each of the assignment's methods, in their order."""
-        simulator = self.program.simulators[assignment.simulator]
+        simulator, reads = self.program.simulators[assignment.simulator], self.container.reads
         shared: Outcome = {"status": "ok"}
-        with self.contained(shared), context.entered(context.Context(assignment.replicate)):
+        reads.declared = assignment.arguments.inputs
+        with self.container.holding(shared), context.entered(context.Context(assignment.replicate)):
             problem = self.simulate(simulator, assignment, shared)
         for index in assignment.methods:
             step, arguments = self.program.methods[index]
+            reads.declared = (*assignment.arguments.inputs, *arguments.inputs)
             outcome = shared.copy()
             if shared["status"] == "ok":
                 self.trial(step, arguments, problem, assignment.replicate, outcome)
             # Hashing files and waiting for the harness to listen are not the plugin's time.
             self.stage.enter("result of", step.name, loading=True)
-            if reads := self.reads.of({simulator.package, step.package, *self.packages}):
-                outcome["reads"] = reads
+            if files := reads.of({*simulator.reach, *step.reach, *self.reached}):
+                outcome["reads"] = files
             yield outcome
 
     def simulate(self, step: Step, assignment: Assignment, shared: Outcome) -> Problem:
         """Plant the truth."""
-        simulator = self.enter(step)
-        rng = self.seeded(assignment.replicate, Stream.SIMULATOR)
-        state = rng.bit_generator.state
-        problem = simulator(rng, **deepcopy(assignment.arguments))
+        simulator, arguments = self.enter(step), pickle.loads(assignment.arguments.pickled)
+        source = self.program.seed, assignment.replicate, Stream.SIMULATOR
+        rng = seeding.seeded(*source)
+        problem = simulator(rng, **arguments)
         if not isinstance(problem, Problem):
             raise TypeError(f"it must return a planted.Problem, not {type(problem).__name__}")
+        try:
+            self.copy = copier_for(problem)
+        except Exception as error:
+            raise TypeError(f"its problem cannot be copied for each method: {error}") from error
         if problem.unit:
             shared["replicate_unit"] = values.text(problem.unit)
-        drew = rng.bit_generator.state != state or rng.bit_generator.seed_seq.n_children_spawned  # type: ignore[attr-defined]
         # Random draws that happen to coincide are replicates all the same; real data again is not.
-        if problem.unit or not drew:
+        if problem.unit or not seeding.was_drawn_from(rng, *source):
             shared["problem_hash"] = values.fingerprint(problem)
         return problem
 
     def trial(
-        self,
-        step: Step,
-        arguments: dict[str, Any],
-        problem: Problem,
-        replicate: int,
-        outcome: Outcome,
+        self, step: Step, arguments: Arguments, problem: Problem, replicate: int, outcome: Outcome
     ) -> None:
         """Run one method, score it, and draw it if this is the first replicate."""
         with context.entered(context.Context(replicate)) as trial:
-            with self.contained(outcome):
+            with self.container.holding(outcome):
                 estimate = self.estimate(step, arguments, problem, trial, outcome)
                 outcome["scores"] = self.score(estimate, problem, replicate)
             if trial.notes:
@@ -89,23 +81,22 @@ class Trials:
     def estimate(
         self,
         step: Step,
-        arguments: dict[str, Any],
+        arguments: Arguments,
         problem: Problem,
         trial: context.Context,
         outcome: Outcome,
     ) -> Any:
-        """Call the method, and play its policy if the task has a driver."""
+        """Call the method, play its policy if the task has a driver, and check what comes out."""
         drivers = [self.enter(each) for each in self.program.task["driver"]]
-        method = self.enter(step)
-        given = deepcopy(problem if step.kind == "reference" else problem.data)
-        rng = self.seeded(trial.replicate, Stream.METHOD)
+        method, keywords = self.enter(step), pickle.loads(arguments.pickled)
+        given = self.copy(problem if step.kind == "reference" else problem.data)
+        rng = seeding.seeded(self.program.seed, trial.replicate, Stream.METHOD)
         stopwatch = Stopwatch(trial)
-        estimate = stopwatch.call(method, given, rng, **deepcopy(arguments))
-        values.check_estimate(estimate)
-        for driver in drivers:
-            rng = generator(self.program.seed, trial.replicate, Stream.DRIVER)
+        estimate = stopwatch.call(method, given, rng, **keywords)
+        for driver in drivers if estimate is not None else ():
+            rng = seeding.generator(self.program.seed, trial.replicate, Stream.DRIVER)
             try:
-                estimate = driver(TimedPolicy(estimate, stopwatch), deepcopy(problem), rng)
+                estimate = driver(TimedPolicy(estimate, stopwatch), self.copy(problem), rng)
             except BaseException as error:
                 if error is not stopwatch.raised:
                     self.enter(self.program.task["driver"][0])
@@ -114,24 +105,28 @@ class Trials:
         if stopwatch.was_delayed():
             outcome["machine_busy"] = True
         if trial.seconds > self.program.seconds:
-            raise _Overrun("timeout", values.too_slow(self.program.seconds))
+            raise Overrun("timeout", values.too_slow(self.program.seconds))
+        values.check_estimate(estimate)
+        self.check(estimate, given.data if step.kind == "reference" else given)
         return estimate
 
-    def score(self, estimate: Any, problem: Problem, replicate: int) -> dict[str, float]:
-        """Check the estimate, then apply each metric."""
+    def check(self, estimate: Any, data: Any) -> None:
+        """Apply the task's checks, with the method's own copy of the data."""
         for step in self.program.task["check"]:
             check = self.enter(step)
             try:
-                check(estimate, problem.data)
+                check(copy_if_possible(estimate), data)
             except Exception as error:
-                raise Invalid(f"rejected the estimate: {error or repr(error)}") from error
-        metrics = self.program.task["metric"]
-        truth, scores = deepcopy(problem.truth), {}
-        for step in metrics:
+                cause = str(error) or repr(error)
+                raise Invalid(f"rejected the estimate: {cause}") from error
+
+    def score(self, estimate: Any, problem: Problem, replicate: int) -> dict[str, float]:
+        """Apply each metric as if it were the only one."""
+        scores = {}
+        for step in self.program.task["metric"]:
             metric = self.enter(step)
-            if step is metrics[0]:
-                seed_globals(self.program.seed, replicate, Stream.SCORING)
-            if (score := metric(estimate, truth)) is not None:
+            seeding.seed_globals(self.program.seed, replicate, Stream.SCORING)
+            if (score := metric(copy_if_possible(estimate), self.copy(problem.truth))) is not None:
                 scores[step.name] = values.score(score)
         return scores
 
@@ -141,76 +136,9 @@ class Trials:
 
         drawing: Outcome = {"status": "ok"}
         self.stage.keep(outcome)
-        with self.contained(drawing):
-            steps, copy = self.program.task["picture"], deepcopy(problem)
+        with self.container.holding(drawing):
+            steps, copy = self.program.task["picture"], self.copy(problem)
             panels = [panel for step in steps for panel in self.enter(step)(estimate, copy)]
             outcome["picture"] = values.within_size(pack([Picture(panels=panels)]))
         if drawing["status"] not in ("ok", "skipped"):
             outcome["picture"] = pack([Picture(error=drawing["message"])])
-
-    def enter(self, step: Step) -> Callable[..., Any]:
-        """Load a step's function if need be, and blame it for what happens next."""
-        self.reads.package = step.package
-        if step not in self.functions:
-            self.stage.enter(step.kind, step.name, loading=True)
-            # What an import warns of would land in whichever row came first.
-            with warnings.catch_warnings(record=True):
-                for module in step.requires:
-                    import_module(module)
-                self.functions[step] = pickle.loads(step.pickled)
-        self.stage.enter(step.kind, step.name)
-        return self.functions[step]
-
-    def seeded(self, replicate: int, stream: Stream) -> np.random.Generator:
-        """A fresh generator, with the global ones seeded beside it."""
-        seed_globals(self.program.seed, replicate, stream)
-        return generator(self.program.seed, replicate, stream)
-
-    @contextmanager
-    def contained(self, outcome: Outcome) -> Iterator[None]:
-        """Record what is raised, warned of and printed, and undo changes to global settings."""
-        peak = usage.peak_memory()
-        with warnings.catch_warnings(record=True) as caught, np.errstate():
-            warnings.simplefilter("default")
-            try:
-                yield
-                # A peak can come and go between two looks from outside.
-                if usage.peak_memory() > max(peak, self.program.memory):
-                    raise _Overrun("memory", values.too_large(self.program.memory))
-            except BaseException as error:
-                outcome.pop("scores", None)
-                outcome.update(self.failure(error))
-        if os.getpid() != self.pid:
-            os._exit(0)  # a forked copy must not answer the harness too
-        os.chdir(self.folder)
-        if caught:
-            outcome["warnings"] = values.warning_text(caught, outcome.get("warnings", ""))
-        if printed := self.stage.printed(1000 if outcome["status"] == "ok" else 8000):
-            outcome["printed"] = printed
-
-    def failure(self, error: BaseException) -> Outcome:
-        """The status and the message for an exception."""
-        doing = self.stage.doing
-        if isinstance(error, NotApplicable):
-            return {"status": "skipped", "message": values.text(error)}
-        if isinstance(error, _Overrun):
-            cause = (
-                doing if error.args[0] == "timeout" or doing.kind == "simulator" else "the trial"
-            )
-            return {"status": error.args[0], "message": f"{cause} {error.args[1]}"}
-        if isinstance(error, Invalid):
-            status, message = "invalid", f"{doing} {error}"
-        else:
-            status = "memory" if isinstance(error, MemoryError) else "error"
-            message = f"{doing} raised {traceback.format_exception_only(error)[0].strip()}"
-        raised = error.__cause__ if isinstance(error, Invalid) else error
-        trace = "".join(traceback.format_exception(raised))[-8000:] if raised else ""
-        return {
-            "status": status,
-            "message": values.text(message),
-            "traceback": values.text(trace, 8000),
-        }
-
-
-class _Overrun(Exception):
-    """A limit was passed by work that then finished. The arguments are the status and the cause."""

@@ -5,6 +5,7 @@ import math
 import numbers
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,19 @@ def check_estimate(estimate: object) -> None:
     """Refuse what no task could accept, since a metric might turn it into a fair-looking score."""
     if estimate is None:
         raise Invalid("returned None")
-    is_numeric = isinstance(estimate, float | np.floating | np.ndarray)
-    if is_numeric and np.asarray(estimate).dtype.kind in "fc" and np.isnan(estimate).any():  # type: ignore[call-overload]
+    if _has_nan(estimate):
         raise Invalid("returned NaN")
+
+
+def _has_nan(value: Any) -> bool:
+    """Look into numbers, arrays, tables and plain containers. The rest is for the task's check."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    if type(value) in (list, tuple, dict):
+        return any(map(_has_nan, value.values() if isinstance(value, dict) else value))
+    with suppress(TypeError, ValueError, RuntimeError):
+        return hasattr(value, "__array__") and bool(np.isnan(np.asarray(value)).any())
+    return False
 
 
 def score(value: Any) -> float:

@@ -1,5 +1,6 @@
 """Checking each claim's names, and finding the conditions that it speaks of."""
 
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -37,7 +38,9 @@ def place_claims(
                 selected = _select(selected, key, wanted, scenario, lenient=key in overridden)
         if not selected and not claim.where.keys() & overridden:
             raise document.refusal(("claims", index, "where"), "'where' selects no condition")
-        if selected and kept.issuperset(filter(None, named.values())):
+        if not selected or not {*labels, None}.issuperset(named.values()):
+            warnings.warn(f"--set leaves nothing to judge of: {claim.says}", stacklevel=1)
+        elif kept.issuperset(filter(None, named.values())):
             placed.append(Placed(claim, [condition.label for condition in selected]))
     return placed
 
@@ -54,10 +57,15 @@ def _select(
     if key == "case":
         choices = [as_text(choice) for choice in choices]
     for choice in choices:
-        if choice not in values and not lenient:
+        if not _among(choice, values) and not lenient:
             refusal = unknown(key, as_text(choice), map(as_text, values))
             raise InputError(f"'where' selects no condition: {refusal}")
-    return [each for each in among if key in _keys(each) and _keys(each)[key] in choices]
+    return [each for each in among if key in _keys(each) and _among(_keys(each)[key], choices)]
+
+
+def _among(value: Any, values: list[Any]) -> bool:
+    """2 is 2.0, but true is not 1."""
+    return any(x == value and isinstance(x, bool) == isinstance(value, bool) for x in values)
 
 
 def _keys(condition: Condition) -> Mapping[str, Any]:

@@ -1,8 +1,10 @@
 """Checking a scenario against the plugins, and spelling out its trials."""
 
 import math
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +32,13 @@ class Overrides:
     seed: int | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        for name, least in (("replicates", 1), ("seed", 0)):
+            if (value := getattr(self, name)) is not None:
+                if not isinstance(value, Integral) or int(value) < least:
+                    raise InputError(f"{name} must be a whole number, {least} or more")
+                object.__setattr__(self, name, int(value))  # not numpy's, which JSON refuses
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -43,10 +52,6 @@ class Plan:
 
 def plans(documents: Sequence[Document], registry: Registry, overrides: Overrides) -> list[Plan]:
     """Plan every scenario, and refuse an override that none of them has a use for."""
-    if overrides.replicates is not None and overrides.replicates < 1:
-        raise InputError("replicates must be 1 or more")
-    if overrides.seed is not None and overrides.seed < 0:
-        raise InputError("the seed must be 0 or more")
     planners = [_Planner(document, registry, overrides) for document in documents]
     planned = [planner.plan() for planner in planners]
     given = {"method": overrides.add, "label": overrides.only, "parameter": overrides.params}
@@ -124,6 +129,8 @@ class _Planner:
         names = self.catalogue.of("metric") if self.spec.metrics is None else self.spec.metrics
         with self.document.at("metrics"):
             declared = [self.lookup("metric", n) for n in dict.fromkeys(names) if n != "seconds"]
+        if not self.catalogue.of("metric"):
+            warnings.warn(f"no plugin has a metric for the task '{self.spec.task}'", stacklevel=1)
         for each in declared:
             if reason := missing(each):
                 raise self.document.refusal(("task",), reason)
@@ -152,6 +159,10 @@ class _Planner:
 
     def simulator(self, name: str | None) -> Declaration:
         names = list(self.catalogue.of("simulator"))
+        if not names:
+            raise InputError(
+                f"the task '{self.spec.task}' has no simulator. Load its own module too."
+            )
         if name is None and len(names) != 1:
             raise InputError(f"the key 'simulator' is missing. Choose from: {', '.join(names)}.")
         return self.lookup("simulator", name or names[0])

@@ -43,8 +43,8 @@ def _grouped(run: ScenarioRun) -> tuple[dict[tuple[type, str], list[Entry[Any]]]
     groups: dict[tuple[type, str], list[Entry[Any]]] = {}
     undrawn = [each for each in run.pictures if each.error]
     for picture in run.pictures:
-        m, method = methods[picture.method]
         for panel in picture.panels:
+            m, method = methods[picture.method]
             try:
                 entry = Entry(picture.condition, m, method, checked(panel))
                 if (key := (type(panel), panel.title)) not in groups and len(groups) == MAX_TITLES:
