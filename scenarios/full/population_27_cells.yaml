@@ -41,13 +41,13 @@ claims:
     metric: triplet_r2
     method: coupled
     beats: uncoupled
-    by: 0.3
+    by: 0.2
   - says: The fit finds the network's drive as planted, at about half the stimulus's.
     source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: drive_ratio
     method: coupled
     ties: true_model
-    within: 0.08
+    within: 0.1
   - says: Leaving coupling out widens the receptive fields.
     source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: field_width

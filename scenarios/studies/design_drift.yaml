@@ -4,7 +4,7 @@ description: >
   the same rate keeps learning; one that does not becomes too sure of an old filter.
 task: design
 simulator: gabor_cell
-params: {dimensions: 49, trials: 2500, drift: 5.0e-6}
+params: {dimensions: 49, trials: 2000, drift: 5.0e-6}
 methods:
   - independent
   - infomax

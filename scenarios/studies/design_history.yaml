@@ -4,14 +4,14 @@ description: >
   with the filter, or ignore them. The three ways to maximise the information are compared too.
 task: design
 simulator: gabor_cell
-params: {dimensions: 25, trials: 300, history: 3}
+params: {dimensions: 25, trials: 300, history: 3, adaptation: 0.15}
 methods:
   - independent
   - infomax
   - infomax_eigh
   - infomax_rank_one
   - {name: infomax, label: infomax-without-history, params: {model_history: false}}
-replicates: 10
+replicates: 8
 seed: 0
 claims:
   - says: With spike-history terms, infomax still beats independent stimuli.

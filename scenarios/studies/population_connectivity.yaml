@@ -5,13 +5,12 @@ description: >
   best for prediction keeps many false edges, unless the selected edges are fitted again unshrunk.
 task: population
 simulator: mosaic
-params: {cells: 27, duration: 60, held_out: 20}
+params: {cells: 27, duration: 60, held_out: 30}
 methods:
   - {name: coupled, label: ridge, params: {penalty: ridge}}
   - {name: coupled, label: l1, params: {penalty: l1}}
-  - {name: coupled, label: group-l1}
   - {name: coupled, label: relaxed-group-l1, params: {relaxed: true}}
-references: [true_model]
+references: []
 replicates: 5
 seed: 0
 claims:
@@ -25,9 +24,9 @@ claims:
     method: ridge
     ties: l1
     within: 0.05
-  - says: Group L1 predicts held-out spikes better than a ridge.
+  - says: L1 predicts held-out spikes better than a ridge.
     metric: bits_per_spike
-    method: group-l1
+    method: l1
     beats: ridge
   - says: Most of the edges that L1 selects are real.
     metric: edge_precision

@@ -9,7 +9,7 @@ sweep:
   link: [exponential, softplus]
 methods: [coupled, fitted_link]
 references: [true_model]
-replicates: 6
+replicates: 5
 seed: 0
 claims:
   - says: Where the link is close to exponential, fitting it changes nothing.

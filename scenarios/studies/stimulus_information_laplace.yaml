@@ -32,10 +32,17 @@ claims:
     metric: error
     method: hit_and_run
     at_most: 0.06
-  - says: The linear decoder's estimate is a lower bound.
+  - says: For the sparse cell, a linear decoder misses part of the information.
+    where: {case: sparse}
     metric: ratio
     method: linear_bound
     at_most: 1
+  - says: For the population, the linear decoder's lower bound is within 6% of it.
+    where: {case: mosaic}
+    metric: ratio
+    method: linear_bound
+    ties: importance_sampled
+    within: 0.06
   - says: The truth is known to 0.02 bit.
     metric: truth_error
     method: laplace

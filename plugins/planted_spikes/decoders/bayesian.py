@@ -53,4 +53,5 @@ def most_probable(network: Network, data: Message, solver: Solver | None = None)
         filters=network.filters @ mixing,
     )
     posterior = replace(Posterior.of(whitened, data.spikes), correlation=correlation)
-    return mean + posterior.mode(solver) @ mixing.T
+    decoded: Floats = mean + posterior.mode(solver) @ mixing.T
+    return decoded

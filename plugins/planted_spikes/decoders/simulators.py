@@ -49,6 +49,8 @@ def recorded_message(
     frame_seconds: Positive,
     counts: Path | None = None,
     times: Path | None = None,
+    stimulus_key: str | None = None,
+    spikes_key: str | None = None,
     bins_per_frame: Natural = 4,
     blocks: Natural = 5,
     held_out: Fraction = 0.2,
@@ -56,7 +58,8 @@ def recorded_message(
     memory: Natural = 40,
 ) -> planted.Problem[Message, Truth]:
     """Your own stimulus with spike counts or times; the end of each block is decoded."""
-    whole = read_recording(stimulus, counts, times, frame_seconds, bins_per_frame)
+    keys = stimulus_key, spikes_key
+    whole = read_recording(stimulus, counts, times, frame_seconds, bins_per_frame, keys)
     training, test = replace(whole, lags=lags, memory=memory).split_block(blocks, held_out)
     message = Message(training, test.spikes)
     return planted.Problem(message, Truth(test.stimulus), unit="a block of the recording")

@@ -1,5 +1,7 @@
 """The posterior of one hidden AR(1) input, given Gaussian evidence in each bin."""
 
+# mypy: allow-untyped-decorators
+
 import numba
 import numpy as np
 

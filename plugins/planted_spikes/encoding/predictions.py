@@ -49,5 +49,5 @@ def given_the_others(network: Network, trial: Recording, rng: np.random.Generato
             drive[:, cell] += network.common_drive(whole, trial.spikes, others)[:, cell]
     alone = replace(network, coupling=network.post_spike, common=None)
     draws = _DRAWS if alone.coupling.any() else 1
-    mean: Floats = sum(respond(alone, drive[None], rng)[1][0] for _ in range(draws)) / draws
-    return mean
+    expected = (respond(alone, drive[None], rng)[1][0] for _ in range(draws))
+    return sum(expected, np.zeros_like(drive)) / draws

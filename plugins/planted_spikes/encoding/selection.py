@@ -119,11 +119,12 @@ def choose(
     if ridge is None:
         best = _descend(lambda value: loss(replace(penalties, ridge=value)), penalties.ridge, 3.0)
         penalties = replace(penalties, ridge=best)
+        planted.note(chosen_ridge=best)
     if strength is None:
         factor = 3.0 if kind == "ridge" else 1.5
         best = _descend(lambda value: loss(replace(penalties, strength=value)), guess, factor)
         penalties = replace(penalties, strength=best)
-    planted.note(chosen_ridge=penalties.ridge, chosen_strength=penalties.strength)
+        planted.note(chosen_strength=float(best))
     return penalties, tried[penalties][1]
 
 

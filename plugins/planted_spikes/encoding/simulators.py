@@ -63,6 +63,8 @@ def recording(
     frame_seconds: Positive,
     counts: Path | None = None,
     times: Path | None = None,
+    stimulus_key: str | None = None,
+    spikes_key: str | None = None,
     bins_per_frame: Natural = 4,
     blocks: Natural = 5,
     held_out: Fraction = 0.2,
@@ -72,8 +74,9 @@ def recording(
     history_bumps: Natural = 5,
 ) -> planted.Problem[Recording, Truth]:
     """Your own stimulus with spike counts or times, scored on the end of each block."""
+    keys = stimulus_key, spikes_key
     whole = replace(
-        read_recording(stimulus, counts, times, frame_seconds, bins_per_frame),
+        read_recording(stimulus, counts, times, frame_seconds, bins_per_frame, keys),
         lags=lags,
         memory=memory,
         stimulus_bumps=stimulus_bumps,

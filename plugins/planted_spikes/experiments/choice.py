@@ -61,8 +61,9 @@ def _plane(belief: Belief, along: Floats) -> tuple[Floats, Floats]:
     size = len(along)
     basis, images = np.zeros((2, 1 + _LANCZOS_STEPS, size))
     basis[0], images[0] = along, belief.times(along)[:size]
-    vector, found = np.zeros(size), 1
+    vector: Floats = np.zeros(size)
     vector[(belief.lower.diagonal()[:size] * (1 - along**2)).argmax()] = 1.0
+    found = 1
     while found < len(basis):
         before = vector @ vector
         vector = vector - (basis @ vector) @ basis

@@ -1,5 +1,6 @@
 """The `design` task: choose each stimulus so as to learn a cell's filter in few trials."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -107,7 +108,6 @@ def play(
 
 def angle(estimate: Floats, truth: Floats) -> float:
     """The angle in degrees; 90 for an estimate of zero."""
-    norms = np.sqrt((estimate @ estimate) * (truth @ truth))
-    return (
-        float(np.degrees(np.arccos(max(-1, min(1, estimate @ truth / norms))))) if norms else 90.0
-    )
+    norms = math.sqrt((estimate @ estimate) * (truth @ truth))
+    cosine = float(estimate @ truth) / norms if norms else 0.0
+    return math.degrees(math.acos(max(-1.0, min(1.0, cosine))))

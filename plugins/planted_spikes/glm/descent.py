@@ -1,5 +1,7 @@
 """Compiled block coordinate descent for the L1 and group L1 penalties."""
 
+# mypy: allow-untyped-decorators
+
 import numba
 import numpy as np
 

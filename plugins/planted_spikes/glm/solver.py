@@ -65,7 +65,7 @@ def minimise(
             cell,
             start[cell],
             ridge[cell],
-            penalties and penalties[cell],
+            penalties[cell] if penalties else None,
             tolerance,
             steps,
         )
@@ -105,7 +105,7 @@ def _search(
     loss, gradient = yield weights
     if not np.isfinite(loss):
         return weights, False
-    loss, gradient = loss + ridge @ weights**2 / 2, gradient + ridge * weights
+    loss, gradient = loss + float(ridge @ weights**2) / 2, gradient + ridge * weights
     inverse = _inverse(likelihood.rough_hessians[cell], ridge, free)
     noise = 10 * _ROUNDING * (abs(loss) + likelihood.spikes[cell])
     reach = 1.0
@@ -118,7 +118,10 @@ def _search(
         if reach == 1 and gain < tolerance + 1e-9 * noise:
             return trial, True
         new_loss, new_gradient = yield trial
-        new_loss, new_gradient = new_loss + ridge @ trial**2 / 2, new_gradient + ridge * trial
+        new_loss, new_gradient = (
+            new_loss + float(ridge @ trial**2) / 2,
+            new_gradient + ridge * trial,
+        )
         if loss - new_loss + relief + noise < 1e-4 * gain:
             reach /= 3
             continue
@@ -157,7 +160,8 @@ def _inverse(hessian: Floats, ridge: Floats, free: Floats) -> Floats:
     penalised = hessian + np.diag(ridge + floor)
     if free.all():
         return _invert(penalised)
-    inverse, kept = np.zeros_like(penalised), np.ix_(free, free)
+    inverse: Floats = np.zeros_like(penalised)
+    kept = np.ix_(free, free)
     inverse[kept] = _invert(penalised[kept])
     return inverse
 

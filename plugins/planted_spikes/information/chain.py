@@ -1,5 +1,7 @@
 """The compiled hit-and-run chain."""
 
+# mypy: allow-untyped-decorators
+
 import numba
 import numpy as np
 

@@ -1,5 +1,7 @@
 """Compiled loops over bins. In each, a spike acts from the next bin on."""
 
+# mypy: allow-untyped-decorators
+
 import numba
 import numpy as np
 
@@ -59,7 +61,7 @@ def fire(
     for trial in range(trials):
         flat, activity = drive[trial].reshape(bins * cells), np.zeros(cells)
         # By time rescaling, only a spike costs a random number.
-        waits = rng.standard_exponential(cells)
+        waits = rng.standard_exponential((cells,))
         for t in range(bins):
             for cell in range(cells):
                 position = (flat[t * cells + cell] - knots[cell, 0]) * density[cell]

@@ -74,17 +74,16 @@ def read_recording(
     times: Path | None,
     frame_seconds: float,
     bins_per_frame: int,
+    keys: tuple[str | None, str | None],
 ) -> Recording:
     """A recording from a stimulus file and either counts or rows of (cell, seconds).
 
-    A file of several arrays holds them under the names `stimulus`, `counts` and `times`.
+    `keys` name the stimulus and the spikes in files that hold several arrays.
     """
     path = counts or times
     if path is None or (counts and times):
         raise ValueError("give the spikes as either `counts` or `times`")
-    shared = path == stimulus
-    frames = read_array(stimulus, "stimulus" if shared else None)
-    spikes = read_array(path, ("counts" if counts else "times") if shared else None)
+    frames, spikes = read_array(stimulus, keys[0]), read_array(path, keys[1])
     try:
         if times:
             spikes = bin_spikes(

@@ -102,9 +102,11 @@ def _centre_surround(centres: Floats, side: int, rng: np.random.Generator) -> Fl
     time = np.arange(LAGS)[:, None] / rng.uniform(0.9, 1.1, (len(centres), 1, 1))
     centre = _biphasic(time) * np.exp(-squared / (2 * 0.7**2))
     surround = _biphasic(time - 1) * np.exp(-squared / (2 * 1.4**2))
-    return centre - 0.15 * surround
+    filters: Floats = centre - 0.15 * surround
+    return filters
 
 
 def _biphasic(frames: Floats) -> Floats:
     fast, slow = frames.clip(0) / 2.5, frames.clip(0) / 5.5
-    return (fast * np.exp(1 - fast)) ** 3 - 0.45 * (slow * np.exp(1 - slow)) ** 6
+    course: Floats = (fast * np.exp(1 - fast)) ** 3 - 0.45 * (slow * np.exp(1 - slow)) ** 6
+    return course

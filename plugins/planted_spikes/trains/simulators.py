@@ -83,6 +83,7 @@ def recorded_trains(
     times: Path,
     duration: Positive,
     trials: Annotated[int, Ge(2)],
+    key: str | None = None,
     blocks: Natural = 5,
     resolution: Positive = 0.001,
     max_lag: Positive = 0.1,
@@ -91,7 +92,7 @@ def recorded_trains(
 
     Trials are numbered from 0 or from 1. Their number is needed because a silent one has no row.
     """
-    events = read_array(times)
+    events = read_array(times, key)
     try:
         seconds = labelled_times(events, duration)[1]
         if (

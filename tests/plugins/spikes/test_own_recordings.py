@@ -33,6 +33,8 @@ def files(data, tmp_path):
 
 def load(files, simulator=spikes.recording, stimulus="stimulus.npy", **names):
     paths = {key: files / name for key, name in names.items()}
+    if stimulus == "all.mat":
+        paths |= {"stimulus_key": "stimulus", "spikes_key": "counts"}
     return simulator(RNG, stimulus=files / stimulus, frame_seconds=0.008, blocks=2, **paths)
 
 
