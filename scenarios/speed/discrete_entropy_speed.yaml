@@ -9,7 +9,7 @@ methods:
   - chao_shen
   - {name: infomeasure_entropy, label: infomeasure-chao-shen, params: {approach: chao_shen}}
 references: []
-replicates: 10
+replicates: 40
 seed: 0
 claims:
   - says: Our plug-in estimate gives infomeasure's values.
