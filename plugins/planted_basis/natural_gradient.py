@@ -22,7 +22,7 @@ def infomax(
     *,
     extended: bool = True,
     iterations: Count = 500,
-    tolerance: Positive = 1e-3,
+    tolerance: Positive = 2e-4,
 ) -> Array:
     """Natural-gradient Infomax, by default extended to sub-Gaussian sources.
 

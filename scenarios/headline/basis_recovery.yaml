@@ -12,7 +12,7 @@ cases:
 methods:
   - pca
   - fastica_kurtosis
-  - sklearn_fastica
+  - {name: sklearn_fastica, params: {whitening: eigh}}  # the faster of its two solvers
   - {name: fastica, label: fastica_skewness, params: {contrast: skewness}}
   - fastica
   - nmf_multiplicative

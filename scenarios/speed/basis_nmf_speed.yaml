@@ -7,7 +7,7 @@ cases:
   sparse lines: {simulator: lines, params: {size: 25, count: 25, samples: 1000, active: 10}}
 methods: [nmf, sklearn_nmf]
 references: []
-replicates: 12
+replicates: 14
 seed: 0
 claims:
   - says: nmf is 20 times as fast under dense weights.
@@ -16,12 +16,12 @@ claims:
     method: nmf
     beats: sklearn_nmf
     times: 20
-  - says: nmf is 12 times as fast on sparse lines, where scikit-learn stops sooner.
+  - says: nmf is 14 times as fast on sparse lines, where scikit-learn stops sooner.
     where: {case: sparse lines}
     metric: seconds
     method: nmf
     beats: sklearn_nmf
-    times: 12
+    times: 14
   - says: nmf scores no worse, to within 1%.
     metric: match
     method: nmf

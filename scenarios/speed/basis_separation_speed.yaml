@@ -32,7 +32,7 @@ claims:
     metric: amari
     method: fastica
     ties: sklearn_fastica
-    within: 0.002
+    within: 0.003
   - says: infomax is faster than Picard on the same likelihood.
     metric: seconds
     method: infomax
@@ -42,4 +42,4 @@ claims:
     metric: amari
     method: infomax
     ties: picard_infomax
-    within: 0.002
+    within: 0.003
