@@ -41,6 +41,7 @@ A = np.array([1.0, 1.1, 0.9, 1.05, 0.95, 1.0])
         (A[::-1], {"beats": "b"}, "undecided"),
         (A + 1, {"beats": "b", "by": 0.5}, "holds"),
         (A + 1, {"beats": "b", "by": 1.5}, "fails"),
+        (A - 0.1, {"beats": "b", "by": -0.2}, "holds"),
         (A * 3, {"beats": "b", "times": 2}, "holds"),
         (A * 3, {"beats": "b", "times": 4}, "fails"),
         (A / 3, {"beats": "b", "times": 0.25}, "holds"),

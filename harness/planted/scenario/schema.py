@@ -85,7 +85,7 @@ class Claim(Section):
         default={}, description="A value, or a list, for case or a parameter."
     )
     beats: str | None = None
-    by: Number | None = Field(default=None, ge=0, description="The least margin by which it beats.")
+    by: Number | None = Field(default=None, description="The least margin by which it beats.")
     times: Number | None = Field(
         default=None, gt=0, description="The least factor by which it beats."
     )
