@@ -22,6 +22,7 @@ methods:
   - {name: pca, label: pca-inverse, params: {decoder: inverse}}
   - {name: ica, label: ica-inverse, params: {decoder: inverse}}
   - {name: wavelet, label: wavelet-inverse, params: {decoder: inverse}}
+metrics: [error, excess, training_excess]
 replicates: 5
 seed: 0
 claims:

@@ -34,7 +34,7 @@ def sklearn_ridge(data: Pairs, rng: Generator) -> Model:
 @regression.method(requires=["statsmodels.regression.linear_model", "scipy.special"])
 def statsmodels_least_squares(data: Pairs, rng: Generator) -> Model:
     """statsmodels' least squares with its variances, weighted if the noise variances are given."""
-    from statsmodels.regression.linear_model import WLS  # type: ignore[import-untyped]
+    from statsmodels.regression.linear_model import WLS
 
     require_samples(data.inputs, data.inputs.shape[1] + 2)
     inputs, centre = centred(data.inputs)
@@ -50,7 +50,7 @@ def statsmodels_lowess(
     data: Pairs, rng: Generator, *, span: Fraction = 0.2, passes: Passes = 2
 ) -> Model:
     """Ridge regression, then statsmodels' LOWESS with its shortcut at 1% of the range."""
-    from statsmodels.nonparametric.smoothers_lowess import lowess  # type: ignore[import-untyped]
+    from statsmodels.nonparametric.smoothers_lowess import lowess
 
     linear, drive = linear_stage(data)
     curve = lowess(data.outputs, drive, frac=span, it=passes, delta=0.01 * np.ptp(drive))
