@@ -2,7 +2,8 @@ title: The time to choose a stimulus of 800 pixels
 description: >
   A step is the choice of a stimulus and the update of the posterior. A fresh eigendecomposition
   costs O(d³); the search in one plane costs O(d²). The rank-one update is at its cheapest in these
-  first trials, when most eigenvalues are still equal.
+  first trials, when most eigenvalues are still equal. The scenario design_exact compares what
+  they learn.
 task: design
 simulator: gabor_cell
 params: {dimensions: 800, trials: 30}
@@ -21,8 +22,3 @@ claims:
     metric: step_seconds
     method: infomax_rank_one
     at_most: 0.1
-  - says: The search in one plane has learnt as much after these trials.
-    metric: error
-    method: infomax
-    ties: infomax_eigh
-    within: 5

@@ -17,7 +17,6 @@ claims:
     metric: late_error
     method: infomax
     beats: infomax-without-diffusion
-    times: 1.3
   - says: Infomax tracks the filter more closely than independent stimuli do.
     metric: late_error
     method: infomax

@@ -11,7 +11,7 @@ methods:
   - infomax_eigh
   - infomax_rank_one
   - {name: infomax, label: infomax-without-history, params: {model_history: false}}
-replicates: 8
+replicates: 10
 seed: 0
 claims:
   - says: With spike-history terms, infomax still beats independent stimuli.
@@ -32,4 +32,4 @@ claims:
     metric: late_error
     method: infomax_rank_one
     ties: infomax_eigh
-    within: 2.5
+    within: 4

@@ -41,6 +41,10 @@ class Belief:
         product: Floats = scipy.linalg.blas.dsymv(1.0, self.lower, z, lower=True)
         return product
 
+    def column(self, index: int) -> Floats:
+        """One column of C."""
+        return np.concatenate([self.lower[index, :index], self.lower[index:, index]])
+
     def history_terms(self) -> tuple[Floats, float]:
         """b and c in the variance of the drive, zᵀCz = xᵀCx + 2b·x + c."""
         size = self.dimensions

@@ -61,17 +61,18 @@ def _plane(belief: Belief, along: Floats) -> tuple[Floats, Floats]:
     size = len(along)
     basis, images = np.zeros((2, 1 + _LANCZOS_STEPS, size))
     basis[0], images[0] = along, belief.times(along)[:size]
-    vector: Floats = np.zeros(size)
-    vector[(belief.lower.diagonal()[:size] * (1 - along**2)).argmax()] = 1.0
-    found = 1
+    pixel = int((belief.lower.diagonal()[:size] * (1 - along**2)).argmax())
+    seed, found = np.eye(1, size, pixel)[0], 1
     while found < len(basis):
-        before = vector @ vector
-        vector = vector - (basis @ vector) @ basis
-        if (after := vector @ vector) < 1e-8 * before:
+        vector = seed - (basis @ seed) @ basis
+        if (length := np.sqrt(vector @ vector)) ** 2 < 1e-8 * (seed @ seed):
             break
-        basis[found] = vector / np.sqrt(after)
-        vector = images[found] = belief.times(basis[found])[:size]
-        found += 1
+        basis[found] = vector / length
+        if found == 1:  # a pixel's image is a column, which saves a product
+            images[1] = (belief.column(pixel)[:size] - along[pixel] * images[0]) / length
+        else:
+            images[found] = belief.times(basis[found])[:size]
+        seed, found = images[found], found + 1
     small = basis[:found] @ images[:found].T
     turn = np.eye(min(found, 2), found)
     if found > 2:

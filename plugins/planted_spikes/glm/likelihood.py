@@ -67,7 +67,8 @@ class Likelihood:
                 loss += np.ones(len(rate), np.float32) @ np.subtract(rate, log_rate, out=log_rate)
                 rate -= counts
                 gradient += part.design.project(rate if self.link is None else rate * slope)
-        return np.where(np.isfinite(loss + gradient.sum(axis=0)), loss, np.inf), gradient.T
+        finite = np.isfinite(loss) & np.isfinite(gradient).all(axis=0)
+        return np.where(finite, loss, np.inf), gradient.T
 
     def hessian(self, weights: Floats, cell: int) -> Floats:
         """One cell's Fisher information at its weights."""

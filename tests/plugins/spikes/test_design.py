@@ -7,7 +7,7 @@ from scipy import optimize
 import planted_spikes as spikes
 from planted_spikes.experiments import learning
 from planted_spikes.experiments.belief import Belief
-from planted_spikes.experiments.choice import exact_choice, planar_choice, rescaled
+from planted_spikes.experiments.choice import _plane, exact_choice, planar_choice, rescaled
 from planted_spikes.experiments.policies import Learner
 from planted_spikes.experiments.spectrum import downdate
 
@@ -60,6 +60,15 @@ def test_no_optimiser_beats_the_exact_choice(seed, trials, history):
     best = min(optimize.minimize(loss, rng.normal(size=5)).fun for _ in range(3))
     assert np.linalg.norm([exact, cheap], axis=1) == pytest.approx(2)
     assert loss(exact) < min(best, loss(cheap)) + 1e-6
+
+
+def test_the_plane_holds_the_most_uncertain_direction_across_the_mean():
+    belief, _ = trained(5, 20)
+    along, c = rescaled(belief.mean, 1.0), covariance(belief)
+    plane, within = _plane(belief, along)
+    across = np.eye(5) - np.outer(along, along)
+    assert within == pytest.approx(plane @ c @ plane.T)
+    assert within[1, 1] == pytest.approx(np.linalg.eigvalsh(across @ c @ across)[-1])
 
 
 @pytest.mark.parametrize("sparse", [False, True])
