@@ -1,7 +1,7 @@
 title: Recovering a planted basis with PCA, ICA and NMF
 description: >
   1,000 images of 25×25 pixels, each a sum of 25 basis images with weights |N(0, 1)|: blobs that
-  barely overlap, lines that do, and the same lines with only 10 in each image. Raw samples
+  overlap only their neighbours, lines that cross, and the same lines with only 10 in each image. Raw samples
   already resemble the basis, so read each score against chance. The weights are skewed but have
   little kurtosis, which is why ICA succeeds or fails by its choice of contrast.
 task: basis
@@ -18,6 +18,7 @@ methods:
   - nmf_multiplicative
   - sklearn_nmf
   - nmf
+metrics: [match, recovered]
 replicates: 5
 seed: 0
 claims:

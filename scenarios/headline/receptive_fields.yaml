@@ -5,7 +5,7 @@ description: >
   photographs. The spike-triggered average (STA) and covariance (STC) assume Gaussian stimuli,
   logistic regression assumes the nonlinearity, and maximally informative dimensions (MID) assume
   neither. A method marked "smooth" has the smoothness prior, which is the same for all.
-  `overlap` compares the estimate with the planted filters, and `information` is the fraction of
+  Overlap compares the estimate with the planted filters, and information is the fraction of
   their information that it carries on held-out stimuli.
 task: receptive_field
 simulator: model_cell
@@ -25,6 +25,7 @@ methods:
   - {name: logistic, label: logistic-smooth, params: {prior: smooth}}
   - {name: mid, params: {prior: none}}
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
+metrics: [overlap, information]
 replicates: 5
 seed: 0
 claims:
