@@ -12,7 +12,7 @@ import planted
 from planted_basis.fixed_point import independent_rotation
 from planted_basis.solvers import Target, admm, hals, sweep
 from planted_basis.task import Array, Count, Mixtures, Positive, basis
-from planted_basis.vectors import unit_rows
+from planted_basis.vectors import mostly_positive, unit_rows
 from planted_basis.whitening import whiten
 
 SWEEPS = 1000
@@ -88,6 +88,6 @@ def additive_samples(data: Mixtures, *, strict: bool = True) -> Array:
     low, high = data.samples.min(), data.samples.max()
     samples = np.empty(data.samples.shape, np.float32)
     np.divide(data.samples, max(high, -low), out=samples)
-    if low < 0 and (strict or np.square(samples.clip(max=0)).sum() > np.square(samples).sum() / 4):
+    if low < 0 and (strict or not mostly_positive(samples)):
         raise planted.NotApplicable("NMF needs non-negative samples")
     return samples

@@ -8,6 +8,7 @@ from annotated_types import Gt, Lt
 
 from planted_basis.task import Count, Mixtures, Problem, Truth, basis
 from planted_stimuli.arrays import block, read_array
+from planted_stimuli.images import holds_images, read_frames
 
 
 @basis.simulator(requires=["scipy.io"])
@@ -22,12 +23,16 @@ def data_matrix(
     blocks: Count = 5,
     held_out_fraction: Annotated[float, Gt(0), Lt(1)] = 0.25,
 ) -> Problem:
-    """Your own samples, from a .npy, .npz or .mat file, scored on those held out.
+    """Your own samples, from a .npy, .npz or .mat file or from images, scored on those held out.
 
     Samples run along `sample_axis`, and the other axes (or `shape`, row by row) are one sample.
+    Of a folder or a stack of images, each is one sample, and `shape` resizes them.
     Each replicate takes one of `blocks` disjoint runs of samples, and holds out the end of it.
     """
-    array = read_array(path, key)
+    if holds_images(path):
+        array, sample_axis = read_frames(path, shape), 0
+    else:
+        array = read_array(path, key)
     try:
         if array.ndim < 2:
             raise ValueError(f"it has shape {array.shape}, not that of (samples, features)")

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from planted_basis.task import Array, Truth, basis
-from planted_basis.vectors import pairs, peak, unit_rows, upright
+from planted_basis.vectors import mostly_positive, pairs, peak, unit_rows, upright
 
 RECOVERED = 0.95
 # Vectors this close to dependent add no direction but that of their float32 rounding.
@@ -57,9 +57,11 @@ def error(estimate: Array, truth: Truth) -> float | None:
 @basis.metric(better="lower")
 def additive_error(estimate: Array, truth: Truth) -> float | None:
     """The fraction of held-out power that no non-negative sum of the vectors explains."""
-    if truth.held_out is None or truth.separation or truth.held_out.sum() <= 0:
+    if truth.held_out is None or truth.separation or not truth.held_out.any():
         return None
     samples = truth.held_out / peak(truth.held_out)
+    if not mostly_positive(samples):
+        return None
     span, coordinates = np.linalg.qr(upright(estimate).T)
     inside = samples @ span
     limit = 100 * len(estimate)

@@ -12,6 +12,11 @@ def peak(values: Array) -> float:
     return float(max(values.max(), -values.min())) or 1.0
 
 
+def mostly_positive(values: Array) -> bool:
+    """Whether negative values, such as noise leaves, hold at most a quarter of the power."""
+    return bool(np.square(values.clip(max=0)).sum() <= np.square(values).sum() / 4)
+
+
 def unit_rows(vectors: Array) -> Array:
     """Rows of unit length in float64; a zero row stays zero."""
     rows = np.asarray(vectors, dtype=np.float64)

@@ -95,14 +95,15 @@ def matrix(
     path: Path,
     units: Units,
     key: str | None = None,
+    sample_axis: int = 0,
     blocks: Annotated[int, Ge(1)] = 5,
     bits: Bits = 1.0,
     sensory_db: Decibels = None,
 ) -> Problem:
-    """Your own samples, one to a row, as they are. The later half of each block is held out."""
+    """Your own samples, along `sample_axis`. The later half of each block is held out."""
     samples = arrays.read_array(path, key)
     try:
-        rows = arrays.block(samples, blocks)
+        rows = arrays.block(np.moveaxis(samples, sample_axis, 0), blocks)
         if len(rows) < 4:
             raise ValueError(f"a block needs 4 rows or more, and these have {len(rows)}")
         if rows[0].size > MOST_PIXELS:

@@ -1,6 +1,7 @@
 """The coding task: send patches through a few noisy units, and lose as little as possible."""
 
 from dataclasses import KW_ONLY, dataclass
+from inspect import signature
 from math import inf, isqrt, prod
 from typing import Any, Literal
 
@@ -131,7 +132,9 @@ def well_formed(estimate: Code, data: Channel) -> None:
 @coding.estimator
 def transformer(estimator: Any, data: Channel) -> Code:
     """A linear transformer's `components_` as the encoder, with the best linear decoder."""
-    if estimator.get_params().get("n_components", 0) in (None, "auto"):
+    size = signature(type(estimator)).parameters.get("n_components")
+    # A class's own default, such as TruncatedSVD's 2, would leave most units idle.
+    if size and estimator.n_components in (None, "auto", size.default):
         estimator.set_params(n_components=min(data.units, data.pixels))
     vectors = estimator.fit(data.blurred()).components_
     if len(vectors) > data.units:

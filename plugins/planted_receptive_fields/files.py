@@ -46,8 +46,7 @@ def cell_under_stimuli(
     array holds a stimulus of `shape` at each index of `trial_axis`, and each replicate takes one
     of its `blocks`; with `lags` it is a movie. The fraction `held_out` is kept for scoring.
     """
-    path = Path(path)
-    if path.is_dir() or path.suffix.lower() not in (".npy", ".npz", ".mat"):
+    if images.holds_images(path):
         pictures = images.read_images(path)
         with _naming(path):
             if lags > 1:
@@ -92,13 +91,14 @@ def recorded_cell(
 ) -> planted.Problem[Recording, Cell]:
     """Your recording of a real cell: stimuli, and a spike count for each.
 
+    The stimuli are an array, or images in the order of their names, which `shape` resizes.
     Each replicate takes one of `blocks` stretches, and holds out the fraction `held_out` at its
     end. With `lags`, a count depends on its own frame and those before it. A repeated segment,
     with counts (repeats, frames), tells how much of the information per spike is explained.
     """
-    values, counts = arrays.read_array(stimuli, stimuli_key), arrays.read_array(spikes, spikes_key)
+    frames = _read_frames(stimuli, stimuli_key, trial_axis, shape)
+    counts = arrays.read_array(spikes, spikes_key)
     with _naming(stimuli):
-        frames = _frames(values, trial_axis, shape)
         rows, whole_shape = lagged(frames, lags), _with_lags(frames.shape[1:], lags)
         shown, unseen = _split(rows, blocks, held_out, lags)
     with _naming(stimuli, spikes):
@@ -108,10 +108,10 @@ def recorded_cell(
         data, truth = Recording(shown, evoked, whole_shape, dimensions), Cell(unseen, response)
 
     if repeated_stimuli and repeated_spikes:
-        values = arrays.read_array(repeated_stimuli, repeated_stimuli_key)
+        again = _read_frames(repeated_stimuli, repeated_stimuli_key, trial_axis, frames.shape[1:])
         counts = arrays.read_array(repeated_spikes, repeated_spikes_key)
         with _naming(repeated_stimuli, repeated_spikes):
-            segment = Repeats(_frames(values, trial_axis, frames.shape[1:]), counts)
+            segment = Repeats(again, counts)
             parts = lagged(segment.stimuli, lags), segment.spikes.T[lags - 1 :]
             halves = zip(*(_split(part, blocks, 0.5, lags) for part in parts), strict=True)
             seen, kept = (Repeats(half, responses.T) for half, responses in halves)
@@ -129,6 +129,17 @@ def _naming(*paths: Path, part: str = "") -> Iterator[None]:
     except ValueError as error:
         files = " and ".join(dict.fromkeys(map(str, paths)))
         raise ValueError(f"{files}{part and f' ({part})'}: {error}") from error
+
+
+def _read_frames(
+    path: Path, key: str | None, trial_axis: int, shape: tuple[int, ...] | None
+) -> Array:
+    """One stimulus for each trial, (trials, *shape), from images or from an array."""
+    if images.holds_images(path):
+        return images.read_frames(path, shape)
+    values = arrays.read_array(path, key)
+    with _naming(path):
+        return _frames(values, trial_axis, shape)
 
 
 def _frames(values: Array, trial_axis: int, shape: tuple[int, ...] | None) -> Array:

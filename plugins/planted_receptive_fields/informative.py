@@ -31,7 +31,21 @@ def mid(data: Recording, rng: np.random.Generator, *, prior: Prior = "smooth") -
     whole = Sample.of(data)
     model = _fit(whole, data.dimensions or _dimensions(data, prior, rng), data, prior, rng)
     planted.note(iterations=model.iterations)
-    return unit(model.filters)
+    return unit(_by_importance(model, whole, rng))
+
+
+def _by_importance(model: Model, whole: Sample, rng: np.random.Generator) -> Array:
+    """The filters, turned within their span to the axes of the Fisher information E[A″ ∇f ∇fᵀ].
+
+    The fit leaves their basis arbitrary, so a cell's one filter could be spread over two.
+    """
+    if len(model.filters) == 1:
+        return model.filters
+    sample = whole.case_control(4000, rng)
+    drive, slopes = model.drive(model.project(sample.stimuli))
+    weights = sample.weights * model.noise.variance(model.noise.mean(drive))
+    _, axes = np.linalg.eigh(slopes * weights @ slopes.T)
+    return np.asarray(axes.T[::-1] @ model.filters)
 
 
 def _fit(

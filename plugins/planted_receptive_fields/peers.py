@@ -1,9 +1,11 @@
 """Other libraries' methods, for comparison."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import planted
-from planted_receptive_fields.ensemble import definite
+from planted_receptive_fields.ensemble import Ensemble, definite
 from planted_receptive_fields.moments import Moments
 from planted_receptive_fields.recording import Array, Filters, Recording, unit
 from planted_receptive_fields.spike_triggered import changed_directions
@@ -27,6 +29,8 @@ def pyret_stc(data: Recording, rng: np.random.Generator) -> Filters:
 
     if data.spikes.max() > 1:
         raise planted.NotApplicable("pyret's STC squares spike counts, so it suits binary spikes")
+    # pyret subtracts the mean's square last, and so would lose its digits to an offset.
+    data = replace(data, stimuli=Ensemble.of(data.stimuli).rows)
     given_spike = stc(*_timed(data), nsamples_before=1)
     covariance = np.cov(data.stimuli, rowvar=False, bias=True)
     ridge = definite(covariance) - covariance

@@ -47,7 +47,7 @@ class Recording:
         stimuli, spikes = _rows(self.stimuli), np.asarray(self.spikes)
         trials, features = stimuli.shape
         shape = tuple(int(length) for length in np.atleast_1d(self.shape))
-        if spikes.shape not in [(trials,), (trials, 1)]:
+        if spikes.shape not in [(trials,), (trials, 1), (1, trials)]:
             raise ValueError(
                 f"the lengths disagree: {trials} stimuli need {trials} spike counts, "
                 f"not an array of shape {spikes.shape}"

@@ -2,8 +2,8 @@ title: Radicals of composed kanji
 description: >
   Each of 1,006 glyphs joins one of 12 left radicals to one of 12 right ones, so the parts are
   known. Radicals on one side exclude each other, which breaks ICA's assumption of independence.
-  With `ink: 0` all are equally dark, and the glyphs span only 23 dimensions. Needs the extra
-  `kanji`.
+  With ink at 0 all are equally dark, and the glyphs span only 23 dimensions. Needs the extra
+  "kanji".
 task: basis
 simulator: composed_kanji
 params: {size: 30, left: 12, right: 12, samples: 1006}

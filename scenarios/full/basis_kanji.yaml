@@ -3,7 +3,7 @@ description: >
   1,006 characters of 30×30 pixels, drawn afresh for each replicate from the 2,965 of JIS level 1,
   in the IPAex Gothic font; the source used the school list in MS Gothic, and states no rank. No
   basis is planted, so "meaningful parts" are scored by how sparse and how local the vectors are.
-  Needs the extra `kanji`.
+  Needs the extra "kanji".
 task: basis
 simulator: kanji
 params: {size: 30, samples: 1006, rank: 49, held_out: 300}

@@ -1,7 +1,7 @@
 title: A simple cell at the full size
 description: >
-  The source's size: 30×30 patches, and enough of them for some 40,000 spikes. The stimuli
-  take 4.5 GB, and a method works on its own copy, so run this with `--jobs 1` on a machine with
+  The source's 30×30 patches, and enough of them for some 40,000 spikes, near its 50,000. The stimuli
+  take 4.5 GB, and a method works on its own copy, so run this as one job on a machine with
   12 GB free.
 task: receptive_field
 simulator: model_cell

@@ -29,7 +29,7 @@ claims:
     method: fastica
     beats: sklearn_tuned
     times: 3
-  - says: It scores no worse than that.
+  - says: It scores no worse than that, to within 1%.
     metric: match
     method: fastica
     beats: sklearn_tuned

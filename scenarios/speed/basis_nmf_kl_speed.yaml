@@ -13,7 +13,7 @@ claims:
     method: nmf_kl
     beats: sklearn_nmf
     times: 5
-  - says: It scores no worse.
+  - says: It scores no worse, to within 3%.
     metric: match
     method: nmf_kl
     beats: sklearn_nmf

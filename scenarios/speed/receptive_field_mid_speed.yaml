@@ -1,6 +1,6 @@
 title: MID in passes over the stimuli
 description: >
-  No MID can be installed to compare with, so the unit is `one_pass`: one product of the 100,000
+  No MID can be installed to compare with, so the unit is one pass: one product of the 100,000
   stimuli with a vector.
 task: receptive_field
 simulator: model_cell

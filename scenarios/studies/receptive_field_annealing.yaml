@@ -16,7 +16,7 @@ methods:
 replicates: 5
 seed: 0
 claims:
-  - says: Gradient ascent with annealing finds a simple cell's filter.
+  - says: Gradient ascent with annealing finds a filter that carries 90% of a simple cell's information.
     source: Sharpee, Rust and Bialek
     metric: information
     method: histogram_mid

@@ -18,7 +18,7 @@ methods:
 replicates: 5
 seed: 0
 claims:
-  - says: MID finds a symmetric cell's filter, and logistic regression does not.
+  - says: MID carries far more of a symmetric cell's information than logistic regression.
     where: {cell: symmetric}
     metric: information
     method: mid-smooth

@@ -1,6 +1,6 @@
 title: Adding dimensions until the spikes are explained
 description: >
-  Repeats of one segment give the whole information per spike, and `explained` is the part of it
+  Repeats of one segment give the whole information per spike, and "explained" is the part of it
   that the filters carry. A complex cell is asked for one filter, and then both cells for as many
   as a method sees fit: MID adds filters until the information is explained, and STC keeps the
   eigenvalues that pass a test against shifted spike trains.
@@ -37,13 +37,13 @@ claims:
     metric: explained
     method: mid-smooth
     at_least: 0.9
-  - says: MID stops at the right number of filters.
+  - says: MID stops near the right number of filters, off by at most 0.8 on average.
     source: Sharpee, Rust and Bialek
     where: {case: [simple, complex]}
     metric: dimension_error
     method: mid-smooth
     at_most: 0.8
-  - says: Under Gaussian noise, STC's significant eigenvalues count the filters.
+  - says: Under Gaussian noise, STC's significant eigenvalues count the filters, off by at most 0.8 on average.
     source: Sharpee, Rust and Bialek
     where: {case: [simple, complex], stimulus: white}
     metric: dimension_error

@@ -43,7 +43,7 @@ claims:
     method: decorrelated_sta-smooth
     at_most: 0.92
     expect: fails
-    reason: The decorrelated STA is consistent for every elliptical ensemble. It takes edges to bias it.
+    reason: The decorrelated STA is consistent for every elliptical ensemble. Natural images are not elliptical.
   - says: A ridge does not repair the decorrelated STA under natural stimuli.
     source: Sharpee, Rust and Bialek
     where: {stimulus: [dead_leaves, photographs]}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,27 +31,72 @@ def read_images(path: Path | str) -> list[NDArray[np.float32]]:
     files and other kinds of file are passed over.
     """
     path = Path(path)
+    files = _image_files(path)
+    _require_few_pixels(path, sum(map(_pixel_count, files)))
+    return [image for file in files for image in _read(file)]
+
+
+def read_frames(path: Path | str, shape: tuple[int, ...] | None = None) -> NDArray[np.float32]:
+    """The images of `read_images` as one array, (images, height, width).
+
+    Each is stretched or averaged down to `shape`. Without that, they must be of one size.
+    """
+    from PIL import Image
+
+    path = Path(path)
+    if shape is not None and len(shape) != 2:
+        raise ValueError(f"{path}: the `shape` of an image is [height, width], not {list(shape)}")
+    files = _image_files(path)
+    frames: list[NDArray[np.float32]] = []
+    for file in files:
+        for image in _read(file):
+            if shape is not None:
+                size = (shape[1], shape[0])
+                frames.append(np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BOX)))
+            elif frames and image.shape != frames[0].shape:
+                raise ValueError(
+                    f"{file}: its size is {image.shape}, but that of {files[0].name} is "
+                    f"{frames[0].shape}; give a `shape` to bring all images to one size"
+                )
+            else:
+                frames.append(image)
+            _require_few_pixels(path, len(frames) * frames[0].size)
+    return np.stack(frames)
+
+
+def holds_images(path: Path | str) -> bool:
+    """Whether this is a folder or an image file, and so no array."""
+    return Path(path).is_dir() or Path(path).suffix.lower() in SUFFIXES
+
+
+def _image_files(path: Path) -> list[Path]:
     if not path.exists():
         raise ValueError(f"{path}: there is no such file or folder")
-    files = _image_files(path) if path.is_dir() else [path]
+    if not path.is_dir():
+        return [path]
+    files = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.suffix.lower() in SUFFIXES
+        and file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
     if not files:
         raise ValueError(f"{path}: the folder holds no image ({', '.join(SUFFIXES)})")
-    if (pixels := sum(map(_pixel_count, files))) > MOST_PIXELS:
+    return sorted(files, key=_counting_order)
+
+
+def _counting_order(file: Path) -> list[str]:
+    """A key under which frame2 comes before frame10."""
+    return [re.sub("[0-9]+", lambda digits: digits[0].zfill(32), part) for part in file.parts]
+
+
+def _require_few_pixels(path: Path, pixels: int) -> None:
+    if pixels > MOST_PIXELS:
         raise ValueError(
             f"{path}: {pixels:,} pixels are more than the {MOST_PIXELS:,} that are read at once; "
             "use fewer or smaller images"
         )
-    return [image for file in files for image in _read(file)]
-
-
-def _image_files(folder: Path) -> list[Path]:
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.suffix.lower() in SUFFIXES
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    )
 
 
 @contextmanager

@@ -87,3 +87,9 @@ def test_zero_vectors_earn_nothing():
     assert pb.amari(zeros, planted) == 1
     for metric in (pb.error, pb.additive_error, pb.dependence, pb.spread):
         assert metric(zeros, real) == pytest.approx(1)
+
+
+def test_additive_error_leaves_out_centred_samples_whichever_way_their_sum_falls():
+    held_out = default_rng(0).standard_normal((50, 4))
+    for sign in (1, -1):
+        assert pb.additive_error(np.eye(4)[:2], Truth(held_out=sign * held_out)) is None

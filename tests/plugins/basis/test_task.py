@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.io
 from numpy.random import default_rng
+from PIL import Image
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, FastICA
 
@@ -74,3 +75,12 @@ def test_a_large_picture_stays_under_a_megabyte():
     problem = pb.blobs(default_rng(0), size=80, grid=9, samples=81)
     (panel,) = pb.basis_vectors(problem.truth.basis, problem)
     assert panel.images.nbytes + panel.planted.nbytes < 1e6
+
+
+def test_each_image_of_a_folder_is_a_sample(tmp_path):
+    images = default_rng(0).integers(256, size=(12, 3, 4), dtype=np.uint8)
+    for index, image in enumerate(images):
+        Image.fromarray(image).save(tmp_path / f"face{index}.png")
+    problem = pb.data_matrix(default_rng(0), path=tmp_path, rank=2, blocks=1)
+    assert problem.data.shape == (3, 4)
+    assert problem.data.samples == pytest.approx(images[:9].reshape(9, 12) / 255, abs=1e-6)

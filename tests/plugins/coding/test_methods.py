@@ -5,7 +5,7 @@ import pytest
 import pywt
 import scipy.optimize
 import scipy.stats
-from sklearn.decomposition import PCA
+from sklearn.decomposition import PCA, TruncatedSVD
 
 import planted
 import planted_coding as pc
@@ -213,3 +213,9 @@ def test_a_malformed_code_is_refused():
         well_formed(Code(np.full((2, 4), np.nan), np.ones((4, 2))), data)
     with pytest.raises(TypeError, match="expected a Code"):
         well_formed(np.eye(4), data)
+
+
+def test_an_estimator_fills_the_units_unless_told_how_many():
+    data = Channel(rng().standard_normal((100, 8)), 6, 3.0)
+    for estimator, used in [(TruncatedSVD(), 6), (TruncatedSVD(3), 3)]:
+        assert transformer(estimator, data).encoder.any(axis=1).sum() == used

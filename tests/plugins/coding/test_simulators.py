@@ -83,3 +83,11 @@ def test_the_picture_of_plain_vectors_is_curves():
     problem = pc.gaussian(rng(), variances=(3, 2, 1), units=5)
     panels = pc.reconstruction(pc.robust(problem.data, rng()), problem)
     assert [panel.y.shape for panel in panels] == [(5, 3), (5, 3)]
+
+
+def test_samples_may_run_along_the_last_axis(tmp_path):
+    frames = np.random.default_rng(0).random((20, 3, 4))
+    np.save(path := tmp_path / "movie.npy", np.moveaxis(frames, 0, -1))
+    data = pc.matrix(np.random.default_rng(0), path=path, units=2, sample_axis=-1, blocks=1).data
+    assert data.shape == (3, 4)
+    assert np.array_equal(data.patches, frames[:10].reshape(10, 12))

@@ -95,3 +95,24 @@ def test_replicates_and_their_held_out_parts_share_no_frame(tmp_path, monkeypatc
 def test_a_bad_recording_names_the_file_and_the_cause(tmp_path, stimuli, spikes, message):
     with pytest.raises(ValueError, match=message):
         rf.recorded_cell(default_rng(0), **saved(tmp_path, stimuli=stimuli, spikes=spikes))
+
+
+def test_a_folder_of_images_gives_the_recording_that_their_array_does(tmp_path):
+    frames, folder = FRAMES[:300], tmp_path / "shown"
+    folder.mkdir()
+    for trial, frame in enumerate(frames):
+        larger = frame.repeat(2, axis=0).repeat(3, axis=1)
+        kinds = [frame, np.stack([larger] * 3, axis=-1), 257 * larger.astype(np.uint16)]
+        Image.fromarray(kinds[trial % 3]).save(folder / f"trial{trial}.png")
+    files = saved(tmp_path, stimuli=frames / 255, spikes=SPIKES[None, :300])
+    options = {"spikes": files["spikes"], "shape": (4, 4), "lags": 2, "blocks": 1}
+    plain, read = (
+        rf.recorded_cell(default_rng(0), stimuli=path, **options)
+        for path in (files["stimuli"], folder)
+    )
+    assert read.data.shape == (2, 4, 4)
+    assert read.data.stimuli == pytest.approx(plain.data.stimuli, abs=1e-6)
+    assert np.array_equal(read.data.spikes, plain.data.spikes)
+    (folder / "trial7.png").unlink()
+    with pytest.raises(ValueError, match=r"shown and .*spikes.npy: the lengths disagree: 299"):
+        rf.recorded_cell(default_rng(0), stimuli=folder, **options)

@@ -131,3 +131,8 @@ def test_blank_frames_of_sparse_noise_do_not_mislead_mid(seed):
     stimuli = rng.choice([-1, 0, 1], (20_000, 64), p=[0.01, 0.98, 0.01])
     spikes = rng.poisson(50 * np.maximum(stimuli @ planted, 0) ** 2)
     assert abs(rf.mid(rf.Recording(stimuli, spikes, (8, 8), 1), rng)[0] @ planted) > 0.9
+
+
+def test_mid_puts_a_cells_one_filter_first_when_asked_for_two():
+    problem = rf.model_cell(default_rng(2), stimulus="white", dimensions=2, held_out=5000)
+    assert rf.overlap(rf.mid(problem.data, default_rng(1)), problem.truth) > 0.98

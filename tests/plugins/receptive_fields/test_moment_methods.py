@@ -92,3 +92,10 @@ def test_the_significance_test_keeps_its_level():
 def test_one_filter_methods_skip_a_two_filter_cell(counts, method):
     with pytest.raises(planted.NotApplicable, match="one filter, not 2"):
         method(rf.Recording(counts.stimuli, counts.spikes, (2, 3), 2), generator())
+
+
+def test_pyrets_stc_is_not_lost_to_an_offset():
+    pytest.importorskip("pyret")
+    stimuli = np.random.default_rng(0).standard_normal((2000, 4))
+    data = rf.Recording(stimuli + 1e9, abs(stimuli[:, 1]) > 1.5, (4,), 1)
+    assert abs(rf.pyret_stc(data, np.random.default_rng(0))[0, 1]) > 0.99

@@ -129,3 +129,21 @@ def test_too_many_pixels_are_refused(tmp_path, monkeypatch):
         Image.fromarray(GREY).save(tmp_path / name)
     with pytest.raises(ValueError, match="108 pixels are more than the 100"):
         read_images(tmp_path)
+
+
+def test_frames_come_in_counting_order_and_are_averaged_down(tmp_path):
+    for number in (10, 2, 1):
+        Image.fromarray(GREY // number).save(tmp_path / f"frame{number}.png")
+    expected = np.array([GREY // number for number in (1, 2, 10)]) / 255
+    assert files.read_frames(tmp_path) == pytest.approx(expected, abs=1e-6)
+    means = expected.reshape(3, 2, 3, 3, 3).mean(axis=(2, 4))
+    assert files.read_frames(tmp_path, (2, 3)) == pytest.approx(means, abs=1e-6)
+
+
+def test_frames_of_mixed_sizes_need_a_shape(tmp_path):
+    Image.fromarray(GREY).save(tmp_path / "a.png")
+    Image.fromarray(GREY.T).save(tmp_path / "b.png")
+    with pytest.raises(ValueError, match=r"b.png: its size is \(9, 6\).*a.png.*`shape`"):
+        files.read_frames(tmp_path)
+    with pytest.raises(ValueError, match="height, width"):
+        files.read_frames(tmp_path, (54,))
