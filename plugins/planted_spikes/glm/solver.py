@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 import planted
 from planted_spikes.arrays import Floats
@@ -154,7 +155,7 @@ def _update(inverse: Floats, move: Floats, change: Floats) -> None:
         inverse += np.array([move, other]).T @ np.array([other, move])
 
 
-def _inverse(hessian: Floats, ridge: Floats, free: Floats) -> Floats:
+def _inverse(hessian: Floats, ridge: Floats, free: NDArray[np.bool]) -> Floats:
     # The floor covers rounding, and lets collinear or constant columns through.
     floor = _ROUNDING * (np.diag(hessian) + _ROUNDING * hessian[0, 0])
     penalised = hessian + np.diag(ridge + floor)
