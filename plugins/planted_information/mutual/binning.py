@@ -1,14 +1,13 @@
 """The histogram estimator."""
 
 import math
-from functools import partial
 from typing import Annotated
 
 import numpy as np
 from annotated_types import Ge
 
 import planted
-from planted_information.columns import Array
+from planted_information.columns import Array, independent
 from planted_information.discrete.counting import Integers, tally, tally_words
 from planted_information.discrete.frequencies import miller_madow_entropy, plug_in_entropy
 from planted_information.mutual.task import (
@@ -17,7 +16,7 @@ from planted_information.mutual.task import (
     estimate,
     mutual_information,
 )
-from planted_information.mutual.ties import dequantised
+from planted_information.mutual.ties import dequantised, normal_scores
 
 _PER_CELL = 20  # Enough samples for the first-order correction of the bias to hold.
 
@@ -39,6 +38,7 @@ def histogram(
     discrete = miller_madow_entropy if corrected else plug_in_entropy
 
     def information(parts: list[Array]) -> float:
+        parts = [_without_copies(part) for part in parts]
         n, d = len(parts[0]), sum(part.shape[1] for part in parts)
         count = bins or max(2, int((n / _PER_CELL) ** (1 / d)))
         if bins is None and count**d > n:
@@ -52,8 +52,17 @@ def histogram(
         width = 2 * (upper - lower) / len(column) ** (1 / 3)
         return discrete(tally(np.floor((column - column.min()) / width))[1]) + math.log(width)
 
-    entropy = partial(entropy_by_margins, marginal=marginal, information=information)
+    def entropy(x: Array) -> float:
+        if _without_copies(x).shape != x.shape:
+            raise planted.NotApplicable("a column is a function of others, so the entropy is −∞")
+        return entropy_by_margins(x, marginal, information)
+
     return estimate(data, information, entropy)
+
+
+def _without_copies(x: Array) -> Array:
+    """Columns with the ranks of `x`, less any that repeats another's ranks and only adds cells."""
+    return independent(normal_scores(x)) if x.shape[1] > 1 else x
 
 
 def _binned(x: Array, bins: int) -> list[Integers]:

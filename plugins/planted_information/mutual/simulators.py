@@ -1,6 +1,6 @@
 """Pairs of variables whose information and entropies are known exactly.
 
-All but the last two follow "Beyond Normal" (Czyż, Grabowski, Vogt, Beerenwinkel and Marx 2023).
+All but the last three follow "Beyond Normal" (Czyż, Grabowski, Vogt, Beerenwinkel and Marx 2023).
 With another `measure` than mutual information, x and y are joined into one vector.
 """
 
@@ -219,6 +219,20 @@ def recorded_pairs(
     first, second = block(first, blocks), block(second, blocks)
     data = Variables(first, rng.permutation(second) if shuffled else second)
     return Problem(data, Quantity(0.0 if shuffled else None), "a block of the rows")
+
+
+@mutual_information.simulator
+def recorded_vectors(
+    rng: np.random.Generator,
+    *,
+    path: Path,
+    key: str | None = None,
+    blocks: Count = 10,
+    measure: Literal["entropy", "multi_information"] = "entropy",
+) -> Problem:
+    """Disjoint blocks of the rows of your array, for its entropy or multi-information."""
+    rows = block(as_columns(read_array(path, key), str(path)), blocks)
+    return Problem(Variables(rows, measure=measure), Quantity(), "a block of the rows")
 
 
 def _paired(dimensions: int, pairs: int, correlation: float) -> Array:

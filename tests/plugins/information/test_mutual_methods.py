@@ -163,3 +163,12 @@ def test_a_repeated_column_adds_nothing_and_a_shared_one_is_refused(method):
 def test_quadratic_work_has_a_limit(method, columns):
     with pytest.raises(planted.NotApplicable, match="100,000"):
         method(Variables(*rng(0).random((2, 100_001, columns))), rng(0))
+
+
+def test_a_copied_column_changes_no_histogram_and_has_no_entropy():
+    x, noise = rng(0).normal(size=(2, 1000))
+    doubled = np.column_stack([x, np.exp(-x)])
+    expected = mutual.histogram(Variables(x, x + noise), rng(0))
+    assert mutual.histogram(Variables(doubled, x + noise), rng(0)) == pytest.approx(expected, 0.02)
+    with pytest.raises(planted.NotApplicable, match="function of others"):
+        mutual.histogram(Variables(doubled, measure="entropy"), rng(0))

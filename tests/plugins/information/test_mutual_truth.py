@@ -80,3 +80,11 @@ def test_recorded_pairs(tmp_path):
     assert mutual.bias(0.3, mutual.recorded_pairs(rng(0), path=path, shuffled=True).truth) == 0.3
     with pytest.raises(ValueError, match=r"pairs\.npz: x has 100 rows and short has 5"):
         mutual.recorded_pairs(rng(0), path=path, y="short")
+
+
+def test_recorded_vectors(tmp_path):
+    np.save(path := tmp_path / "rows.npy", rng(0).normal(size=(8000, 2)) @ [[1, 1], [0, 1]])
+    for measure, exact in {"entropy": 2.8379, "multi_information": 0.3466}.items():
+        problem = mutual.recorded_vectors(rng(0), path=path, blocks=2, measure=measure)
+        assert len(problem.data.x) == 4000
+        assert mutual.gaussian(problem.data, None) == pytest.approx(exact, abs=0.05)
