@@ -28,6 +28,7 @@ from planted_statistics.filters.simulators import drifting, jumping, recorded_st
 from planted_statistics.filters.state_space import kalman
 from planted_statistics.filters.task import Policy, Stream, System, Track, follow, tracking
 from planted_statistics.functions.calibration import linear_lowess
+from planted_statistics.functions.joint_density import conditional_mean
 from planted_statistics.functions.local_lines import lowess
 from planted_statistics.functions.metrics import (
     angle,
@@ -109,6 +110,7 @@ __all__ = [
     "bounded",
     "causal_field",
     "coefficient_error",
+    "conditional_mean",
     "covariance_error",
     "coverage",
     "cross_error",

@@ -22,6 +22,7 @@ AtLeastOne = Annotated[float, Ge(1)]
 Fraction = Annotated[float, Gt(0), Le(1)]
 
 EPSILON = float(np.finfo(float).eps)
+_RANGE = 1e70  # Within it, sums of fourth powers neither overflow nor vanish.
 
 
 def as_table(values: ArrayLike, name: str = "the samples") -> Array:
@@ -34,6 +35,22 @@ def as_table(values: ArrayLike, name: str = "the samples") -> Array:
     if not np.isfinite(table).all():
         raise ValueError(f"{name} hold NaN or infinite values")
     return table.reshape(len(table), -1)
+
+
+def as_samples(values: ArrayLike, name: str = "the samples") -> Array:
+    """`as_table`, for values that are to be fitted: floats must hold their spread and powers."""
+    array = np.asarray(values)
+    table = as_table(array, name)
+    largest = max(table.max(), -table.min())
+    faint = np.abs(table[:, np.abs(table[0]) < 1 / _RANGE]).max(axis=0)
+    if largest > _RANGE or ((faint > 0) & (faint < 1 / _RANGE)).any():
+        raise ValueError(f"{name} must be from 1e-70 to 1e70 in size: change their units")
+    if array.dtype.kind in "iu" and largest > 2**50:
+        columns = array.reshape(table.shape)
+        coarse = np.ptp(table, axis=0) < 1e4 * EPSILON * np.abs(table[0])
+        if (coarse & (columns != columns[0]).any(axis=0)).any():
+            raise ValueError(f"{name} are too large for floats to tell apart: subtract an offset")
+    return table
 
 
 def as_column(values: ArrayLike, rows: int, name: str) -> Array:
@@ -50,9 +67,9 @@ def require_samples(table: Array, least: int) -> None:
         raise planted.NotApplicable(f"it needs {least} samples, and there are {len(table)}")
 
 
-def read_table(file: Path, key: str | None) -> Array:
+def read_table(path: Path, key: str | None) -> Array:
     """The samples in a .npy, .npz or .mat file."""
-    return as_table(read_array(file, key), f"{file}: the samples")
+    return as_samples(read_array(path, key), f"{path}: the samples")
 
 
 def centred(table: Array, weights: Array | None = None) -> tuple[Array, Array]:

@@ -45,7 +45,7 @@ claims:
     method: ridge-cv
     beats: sklearn_ridge
     times: 2
-  - says: The default, GCV, is as accurate too.
+  - says: The default, MDL, is as accurate too.
     metric: error
     method: ridge
     ties: sklearn_ridge

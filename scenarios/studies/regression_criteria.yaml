@@ -1,12 +1,13 @@
 title: Five ways to choose the ridge penalty
 description: >-
   Forty correlated inputs, and from fewer to many more samples. AIC and BIC judge a fit by the
-  logarithm of its residuals, which has no floor once the model can pass through every sample.
+  logarithm of its residuals, which has no floor once the model can pass through every sample. With one sample
+  more than inputs, GCV and cross-validation at times interpolate too.
 task: regression
 simulator: ill_conditioned
 params: {features: 40, condition: 100}
 sweep:
-  samples: [35, 80, 400]
+  samples: [35, 41, 80, 400]
 methods:
   - least_squares
   - {name: ridge, label: gcv, params: {criterion: gcv}}
@@ -75,3 +76,9 @@ claims:
     method: mdl
     beats: aic
     times: 1.5
+  - says: With one sample more than inputs, MDL has under half the error of the mean output.
+    where: {samples: 41}
+    metric: error
+    method: mdl
+    beats: chance
+    times: 2

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 import planted
 from planted_statistics.densities.task import Density, density
 from planted_statistics.densities.whitening import refuse_constant, whitened
-from planted_statistics.samples import Array, Positive, as_rows, as_table
+from planted_statistics.samples import Array, Positive, as_rows, as_samples
 
 _COINCIDENT = 1e-9  # In standard deviations.
 _WIDTHS = np.geomspace(2, 1 / 8, 9)
@@ -59,7 +59,7 @@ def histogram(data: Array, rng: Generator, *, width: Positive | None = None) -> 
     is from 1/8 to 2, and minimises the leave-one-out estimate of ∫(p − q)² − ∫p², which is
     [2 − (n + 1)·Σ shares²]/((n − 1)V) (Rudemo, 1982).
     """
-    points = np.asfortranarray(as_table(data))  # Every pass runs down the columns.
+    points = np.asfortranarray(as_samples(data))  # Every pass runs down the columns.
     samples = len(points)
     candidates = grids(points, _WIDTHS if width is None else [width])
     fits = [np.unique(cell_keys(grid.cells(points)), return_counts=True) for grid in candidates]

@@ -50,7 +50,7 @@ class Student:
     df: float
 
     def draw(self, uniforms: Array) -> Array:
-        stretch = np.sqrt(self.df / scipy.special.chdtri(self.df, uniforms[:, :1]))
+        stretch = np.sqrt(self.df / 2 / scipy.special.gammaincinv(self.df / 2, uniforms[:, :1]))
         return np.asarray(self.mean + stretch * scipy.special.ndtri(uniforms[:, 1:]) @ self.root)
 
     def log_pdf(self, points: Array) -> Array:

@@ -1,5 +1,7 @@
 """Gaussians, alone and mixed."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -64,17 +66,23 @@ def gaussian_mixture(
 
     Growth stops after two numbers in a row that are no better, or at 30.
     """
-    from sklearn.mixture import GaussianMixture
-
     points, units = standard_points(data)
     whitened(data)  # Refuses samples that have no density.
+    best = fit_mixture(points, rng, components, starts)
+    return Density(Frame(units.centre, np.diag(units.scale)).carry(best.score_samples))
+
+
+def fit_mixture(points: Array, rng: Generator, components: int | None, starts: int) -> Any:
+    """scikit-learn's GaussianMixture of standardised points, of the size that BIC prefers."""
+    from sklearn.mixture import GaussianMixture
+
     distinct = len(np.unique(points, axis=0))
     if components is not None and components > distinct:
         raise planted.NotApplicable(
             f"{distinct} distinct samples cannot fit {components} Gaussians"
         )
     # A floor on each variance stops a Gaussian from collapsing onto one sample.
-    floor = 0.1 / len(points) * np.linalg.eigvalsh(points.T @ points / len(points))[0]
+    floor = 0.1 / len(points) * max(np.linalg.eigvalsh(points.T @ points / len(points))[0], 1e-12)
 
     def fit(count: int) -> GaussianMixture:
         seed, runs = int(rng.integers(2**31)), starts if count > 1 else 1
@@ -87,4 +95,4 @@ def gaussian_mixture(
             if count - best.n_components == 2:
                 break
         planted.note(chosen_components=best.n_components)
-    return Density(Frame(units.centre, np.diag(units.scale)).carry(best.score_samples))
+    return best

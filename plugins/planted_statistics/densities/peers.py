@@ -8,7 +8,7 @@ import planted
 from planted_statistics.densities.counting import grids
 from planted_statistics.densities.task import Density, density
 from planted_statistics.densities.whitening import whitened
-from planted_statistics.samples import Array, Positive, as_table
+from planted_statistics.samples import Array, Positive, as_samples
 
 _MOST_CELLS = 10**7
 
@@ -42,7 +42,7 @@ def sklearn_kernel(data: Array, rng: Generator) -> Density:
 @density.method
 def numpy_histogram(data: Array, rng: Generator, *, width: Positive = 1.0) -> Density:
     """NumPy's histogram on the cells of `histogram`. It keeps them all, so at most 10⁷."""
-    points = as_table(data)
+    points = as_samples(data)
     (grid,) = grids(points, [width])
     if (cells := np.prod(grid.bins + 2)) > _MOST_CELLS:
         raise planted.NotApplicable(f"the grid would have {cells:.2g} cells")

@@ -61,12 +61,13 @@ def heavy_tailed(
     *,
     samples: Size = 100,
     dimensions: Count = 1,
-    df: Annotated[float, Gt(2)] = 3.0,
+    df: Annotated[float, Ge(2.5)] = 3.0,
     condition: Condition = 4.0,
 ) -> Problem:
-    """Student's t. `df` exceeds 2, or the divergence of any Gaussian tail would be infinite."""
+    """Student's t. `df` is at least 2.5: towards 2, a Gaussian's divergence grows without bound."""
     mean, root = rng.standard_normal(dimensions), covariance_root(rng, dimensions, condition)
-    return _problem(rng, Student(mean, root, df), samples)
+    # At this tilt, the squared distances in a Gaussian's divergence stay bounded once weighted.
+    return _problem(rng, Student(mean, root, df), samples, tilt=df / (df - 2))
 
 
 @density.simulator(requires=_SCIPY)
@@ -87,28 +88,42 @@ def bounded(
 def recorded_points(
     rng: Generator,
     *,
-    file: Path,
+    path: Path,
     key: str | None = None,
     blocks: Count = 10,
     held_out: Annotated[float, Gt(0), Lt(1)] = 0.25,
 ) -> Problem:
-    """Your own points, from a .npy, .npz or .mat file. A random share of each block is held out."""
-    points = rng.permutation(block(read_table(file, key), blocks))
+    """Your own points, from a .npy, .npz or .mat file. A random share of each block is held out.
+
+    Rounded values are spread evenly over their step, or a spike on each would win without bound.
+    """
+    table = read_table(path, key)
+    points = rng.permutation(block(table, blocks))
+    points += _steps(table) * rng.uniform(-0.5, 0.5, points.shape)
     cut = round(len(points) * (1 - held_out))
     if min(cut, len(points) - cut) < 2:
-        raise ValueError(f"{file}: blocks of {len(points)} rows are too short to hold any out")
+        raise ValueError(f"{path}: blocks of {len(points)} rows are too short to hold any out")
     view = _view(points.mean(axis=0), np.atleast_2d(np.cov(points.T)))
     return planted.Problem(points[:cut], Source(points[cut:], view), unit="a block of the rows")
 
 
-def _problem(rng: Generator, law: Law, samples: int) -> Problem:
+def _problem(rng: Generator, law: Law, samples: int, tilt: float = 1.0) -> Problem:
     mean, covariance = law.moments()
     # Scrambled Sobol points are unbiased too, and integrate far better than independent ones.
     # Half a cell keeps them off zero, where a quantile is infinite.
     uniforms = scipy.stats.qmc.Sobol(len(mean) + 1, rng=rng).random(FRESH) + 2.0**-31
+    # Importance sampling: u = v^tilt reaches Student's far tail, with the weight du/dv.
+    weights = tilt * uniforms[:, 0] ** (tilt - 1)
+    uniforms[:, 0] **= tilt
     points = law.draw(uniforms)
-    source = Source(points, _view(mean, covariance), law, law.log_pdf(points))
+    source = Source(points, _view(mean, covariance), law, law.log_pdf(points), weights)
     return planted.Problem(law.draw(rng.random((samples, len(mean) + 1))), source)
+
+
+def _steps(table: Array) -> Array:
+    """The least gap between the values of each column that has ties, and otherwise zero."""
+    gaps = np.diff(np.sort(table, axis=0), axis=0).T
+    return np.array([gap[gap > 0].min() if gap.any() and not gap.all() else 0.0 for gap in gaps])
 
 
 def _view(mean: Array, covariance: Array) -> Array:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 import planted
 from planted_statistics.densities.laws import Law
-from planted_statistics.samples import Array, as_rows, as_table
+from planted_statistics.samples import Array, as_rows, as_samples
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,15 @@ class Density:
 class Source:
     """Fresh `points` from the planted `law`, with their `log_densities`, and a line to draw along.
 
-    The line passes through `view` (count, dimensions). A recording has no law.
+    The line passes through `view` (count, dimensions). A recording has no law. Points with
+    `weights` were drawn more often from the tails, and count for less there.
     """
 
     points: Array
     view: Array
     law: Law | None = None
     log_densities: Array | None = None
+    weights: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,6 @@ def fit_density(estimator: Any, data: Array) -> Density:
     """Fit a scikit-learn estimator whose `score_samples` is a log density."""
     if not hasattr(estimator, "score_samples"):
         raise TypeError(f"{type(estimator).__name__} has no score_samples, so it gives no density")
-    points = as_table(data)
+    points = as_samples(data)
     estimator.fit(points)
     return Density(lambda rows: estimator.score_samples(as_rows(rows, points.shape[1])))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import planted
-from planted_statistics.samples import Array, Units, as_rows, as_table, standardised
+from planted_statistics.samples import Array, Units, as_rows, as_samples, standardised
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Frame:
 
 def standard_points(data: Array) -> tuple[Array, Units]:
     """The samples with zero mean and unit variance in each dimension."""
-    points, units = standardised(as_table(data))
+    points, units = standardised(as_samples(data))
     refuse_constant(np.isinf(units.scale))
     return points, units
 

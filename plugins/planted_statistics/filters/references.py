@@ -17,7 +17,10 @@ def chance(problem: Problem, rng: Generator) -> Policy:
 
 @tracking.reference
 def ideal(problem: Problem, rng: Generator) -> Policy:
-    """The posterior mean: a Kalman filter told the noise, the drift and each jump's time."""
+    """The posterior mean: a Kalman filter told the noise, the drift and each jump's time.
+
+    It bounds `error`. Its predictions use the last step's filter, as every policy's do.
+    """
     features, system = problem.data.features, problem.truth
     if system.retention is None:
         raise planted.NotApplicable("the best possible is not known for a recording")

@@ -57,13 +57,13 @@ def jumping(
 def recorded_stream(
     rng: Generator,
     *,
-    file: Path,
+    path: Path,
     inputs: str = "inputs",
     outputs: str = "outputs",
     blocks: Count = 10,
 ) -> Problem:
     """Your own inputs and outputs in time order, from a .npz or .mat file."""
-    pairs = read_pairs(file, inputs, outputs)
+    pairs = read_pairs(path, inputs, outputs)
     system = System(block(pairs.inputs, blocks), block(pairs.outputs, blocks))
     return planted.Problem(Stream(pairs.inputs.shape[1]), system, unit="a block of the recording")
 

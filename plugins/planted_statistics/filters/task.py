@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 import planted
-from planted_statistics.samples import Array, as_column, as_table
+from planted_statistics.samples import Array, as_column, as_samples, as_table
 
 # Given the newest input (features,) and output, the filter as it is now: (α₀, α₁, …).
 Policy = Callable[[Array, float], Array]
@@ -53,7 +53,8 @@ tracking = planted.Task[Stream, System, Policy, Track](
 
 def follow(policy: Policy, inputs: Array, outputs: Array) -> Track:
     """Feed `policy` the samples in order. It never sees one that is still to come."""
-    inputs = as_table(inputs, "the inputs")
+    inputs = as_samples(inputs, "the inputs")
+    as_samples(outputs, "the outputs")
     outputs = as_column(outputs, len(inputs), "the outputs")
     estimates = np.zeros((len(inputs) + 1, inputs.shape[1] + 1))
     for step, (x, y) in enumerate(zip(inputs, outputs.tolist(), strict=True), start=1):

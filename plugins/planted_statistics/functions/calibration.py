@@ -37,7 +37,7 @@ def linear_lowess(
 def linear_stage(data: Pairs) -> tuple[Model, Array]:
     """The filter, and its output for each sample."""
     require_samples(data.inputs, 4)
-    linear = shrunk(decompose(data.inputs, data.outputs), "gcv")
+    linear = shrunk(decompose(data.inputs, data.outputs), "mdl")
     return linear, linear.predict(data.inputs)
 
 

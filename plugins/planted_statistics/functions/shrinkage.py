@@ -16,7 +16,7 @@ Criterion = Literal["gcv", "aic", "bic", "mdl", "cv"]
 
 @regression.method
 def ridge(
-    data: Pairs, rng: Generator, *, criterion: Criterion = "gcv", penalty: NonNegative | None = None
+    data: Pairs, rng: Generator, *, criterion: Criterion = "mdl", penalty: NonNegative | None = None
 ) -> Model:
     """Ridge regression, whose penalty GCV, AIC, BIC, MDL or cross-validation chooses.
 
@@ -28,6 +28,8 @@ def ridge(
         bic  n·ln E + d·ln n
         mdl  (n − 1)·ln(E + λ‖α‖²) + Σ ln(1 + σᵣ²/λ), the length of the mixture code
         cv   the exact leave-one-out error
+
+    With about as many inputs as samples, all but `mdl` at times choose to interpolate the noise.
     """
     design = decompose(data.inputs, data.outputs)
     if penalty is None:

@@ -216,30 +216,30 @@ def integrate_and_fire(
 def recorded_pairs(
     rng: Generator,
     *,
-    file: Path,
+    path: Path,
     inputs: str = "inputs",
     outputs: str = "outputs",
     blocks: Count = 10,
     held_out: Annotated[float, Ge(0.01), Lt(1)] = 0.25,
 ) -> Problem:
     """Your own pairs, from a .npz or .mat file. The end of each block is held out."""
-    pairs = read_pairs(file, inputs, outputs)
+    pairs = read_pairs(path, inputs, outputs)
     rows, values = block(pairs.inputs, blocks), block(pairs.outputs, blocks)
     cut = round(len(rows) * (1 - held_out))
     if min(cut, len(rows) - cut) < 2:
-        raise ValueError(f"{file}: blocks of {len(rows)} rows are too short to hold any out")
+        raise ValueError(f"{path}: blocks of {len(rows)} rows are too short to hold any out")
     # All of the block is replayed, so that a model with history has settled when scoring starts.
     truth = Target(rows, values, _steps(rows[cut:], values[cut:]), settling=cut)
     return planted.Problem(Pairs(rows[:cut], values[:cut]), truth, unit="a block of the rows")
 
 
-def read_pairs(file: Path, inputs: str, outputs: str) -> Pairs:
+def read_pairs(path: Path, inputs: str, outputs: str) -> Pairs:
     """The two arrays of these names in a .npz or .mat file."""
-    arrays = read_array(file, inputs), read_array(file, outputs)
+    arrays = read_array(path, inputs), read_array(path, outputs)
     try:
         return Pairs(*arrays)
     except ValueError as error:
-        raise ValueError(f"{file}: {error}") from error
+        raise ValueError(f"{path}: {error}") from error
 
 
 def _linear(rng: Generator, inputs: Array, prior: Array, noise: Array) -> Problem:

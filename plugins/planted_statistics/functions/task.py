@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import planted
-from planted_statistics.samples import Array, as_column, as_table
+from planted_statistics.samples import Array, as_column, as_samples
 
 LEVEL = 0.95
 
@@ -25,7 +25,8 @@ class Pairs:
     variances: Array | None = None
 
     def __post_init__(self) -> None:
-        inputs = as_table(self.inputs, "the inputs")
+        inputs = as_samples(self.inputs, "the inputs")
+        as_samples(self.outputs, "the outputs")
         object.__setattr__(self, "inputs", inputs)
         object.__setattr__(self, "outputs", as_column(self.outputs, len(inputs), "the outputs"))
         if self.variances is not None:

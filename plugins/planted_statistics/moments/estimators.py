@@ -5,13 +5,13 @@ from numpy.random import Generator
 
 from planted_statistics.moments.task import Cumulants, cumulants
 from planted_statistics.moments.tensors import of_law, pairings
-from planted_statistics.samples import Array, Size, as_table, require_samples
+from planted_statistics.samples import Array, Size, as_samples, require_samples
 
 
 @cumulants.method
 def sample_moments(data: Array, rng: Generator) -> Cumulants:
     """Cumulants from the samples' moments: m₂, m₃ and m₄ − 3m₂². Their bias falls as 1/n."""
-    return of_law(as_table(data))
+    return of_law(as_samples(data))
 
 
 @cumulants.method
@@ -32,7 +32,7 @@ def k_statistics(data: Array, rng: Generator) -> Cumulants:
     k₄ = n²[(n + 1)m₄ − 3(n − 1)m₂²]/((n − 1)(n − 2)(n − 3)). Across variables, 3m₂² is the sum
     over the three pairings.
     """
-    values = as_table(data)
+    values = as_samples(data)
     require_samples(values, 4)
     n, (mean, second, third, fourth) = len(values), of_law(values)
     return Cumulants(
@@ -50,7 +50,7 @@ def block_jackknife(data: Array, rng: Generator, *, blocks: Size = 4) -> Cumulan
     With g runs of consecutive rows left out in turn, it is g·κ(all) − (g − 1)·mean κ(rest)
     (Quenouille, 1949). Each run must be longer than the dependence lasts.
     """
-    values = as_table(data)
+    values = as_samples(data)
     require_samples(values, 2 * blocks)
     runs = np.array_split(np.arange(len(values)), blocks)
     total = [blocks * tensor for tensor in of_law(values)]

@@ -6,13 +6,13 @@ from numpy.random import Generator
 
 import planted
 from planted_statistics.moments.task import Cumulants, cumulants
-from planted_statistics.samples import Array, as_table, require_samples
+from planted_statistics.samples import Array, as_samples, require_samples
 
 
 @cumulants.method(requires=["scipy.stats"])
 def scipy_kstat(data: Array, rng: Generator) -> Cumulants:
     """SciPy's kstat, for one variable. It sums raw powers, so a large mean costs it its digits."""
-    values = as_table(data)
+    values = as_samples(data)
     if values.shape[1] > 1:
         raise planted.NotApplicable("scipy.stats.kstat has no cross-cumulants")
     require_samples(values, 4)

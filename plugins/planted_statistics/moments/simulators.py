@@ -94,12 +94,12 @@ def causal_field(
 
 @cumulants.simulator
 def resampled(
-    rng: Generator, *, file: Path, key: str | None = None, samples: Count = 100
+    rng: Generator, *, path: Path, key: str | None = None, samples: Count = 100
 ) -> Problem:
     """Rows drawn with replacement from your own .npy, .npz or .mat file, which is the law."""
-    table = read_table(file, key)
+    table = read_table(path, key)
     if (constant := np.ptp(table, axis=0) == 0).any():
-        raise ValueError(f"{file}: column {constant.argmax()} is constant, so errors have no scale")
+        raise ValueError(f"{path}: column {constant.argmax()} is constant, so errors have no scale")
     return planted.Problem(rng.choice(table, samples), of_law(table), unit="a fresh draw of rows")
 
 

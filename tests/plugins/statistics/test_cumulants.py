@@ -143,6 +143,6 @@ def test_errors_are_in_planted_standard_deviations():
 
 def test_a_file_is_its_own_law(tmp_path):
     np.save(tmp_path / "coin.npy", [0, 0, 0, 1])
-    truth = ps.resampled(seeded(), file=tmp_path / "coin.npy").truth
+    truth = ps.resampled(seeded(), path=tmp_path / "coin.npy").truth
     assert truth.third.item() == pytest.approx(0.25 * 0.75 * 0.5)
     assert truth.fourth.item() == pytest.approx(0.25 * 0.75 * (1 - 6 * 0.25 * 0.75))

@@ -53,9 +53,9 @@ def test_a_law_draws_what_its_density_and_moments_say(simulator):
     mass = np.exp(law.log_pdf(grid)) * np.prod(18 * sd / 299)
     assert mass.sum() == pytest.approx(1, abs=2e-3)
     assert_allclose(np.cov(grid.T, aweights=mass, ddof=0), covariance, atol=0.01 * sd.prod())
-    for points in (problem.data, problem.truth.points):
-        assert_allclose(points.mean(axis=0), mean, atol=0.03 * sd.max())
-        entropy = -law.log_pdf(points).mean()
+    for points, weights in ((problem.data, None), (problem.truth.points, problem.truth.weights)):
+        assert_allclose(np.average(points, 0, weights), mean, atol=0.03 * sd.max())
+        entropy = -np.average(law.log_pdf(points), weights=weights)
         assert entropy == pytest.approx(
             special.entr(mass).sum() + np.log(np.prod(18 * sd / 299)), abs=0.03
         )
@@ -123,7 +123,7 @@ def test_the_kernel_estimate_is_scipys(samples, dimensions, width):
 @pytest.mark.parametrize("dimensions", [1, 2])
 def test_gathering_on_a_grid_changes_the_estimate_little(dimensions):
     problem = ps.heavy_tailed(seeded(), samples=4000, dimensions=dimensions)
-    queries = problem.truth.points[:300]
+    queries = problem.truth.law.draw(stats.qmc.Sobol(dimensions + 1, rng=seeded()).random(256))
     ours = ps.kernel(problem.data, None, bandwidth="scott").log_pdf(queries)
     theirs = ps.scipy_kernel(problem.data, None).log_pdf(queries)
     assert np.mean(np.abs(ours - theirs)) < 2e-3
@@ -211,8 +211,35 @@ def test_a_mixture_is_found_by_ours_and_by_a_named_estimator():
 
 def test_recorded_points_are_scored_by_held_out_likelihood(tmp_path):
     np.save(tmp_path / "points.npy", seeded().normal(size=8000))
-    problem = ps.recorded_points(seeded(), file=tmp_path / "points.npy", blocks=2)
+    problem = ps.recorded_points(seeded(), path=tmp_path / "points.npy", blocks=2)
     assert not np.isin(problem.truth.points, problem.data).any()
     estimate = ps.gaussian_ml(problem.data, None)
     assert score(ps.kl, estimate, problem) is None
     assert score(ps.log_loss, estimate, problem) == pytest.approx(stats.norm.entropy(), abs=0.07)
+
+
+@pytest.mark.parametrize("df", [2.5, 3, 10])
+@pytest.mark.parametrize("dimensions", [1, 5])
+def test_the_divergence_counts_the_far_tail(df, dimensions):
+    gaussian = stats.multivariate_normal(cov=df / (df - 2) * np.eye(dimensions))
+    exact = gaussian.entropy() - stats.multivariate_t(shape=np.eye(dimensions), df=df).entropy()
+    problem = ps.heavy_tailed(seeded(), df=df, dimensions=dimensions)
+    assert score(ps.kl, best_gaussian(problem, None), problem) == pytest.approx(
+        exact, rel=0.03, abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("metric", [ps.kl, ps.log_loss, ps.total_variation])
+def test_excess_mass_cannot_improve_a_poor_estimate(metric):
+    problem = ps.gaussian(seeded(), dimensions=1)
+    poor = ps.gaussian_ml(problem.data + 1.2, None)
+    with pytest.raises(ValueError, match="more than one"):
+        score(metric, ps.Density(lambda x: poor.log_pdf(x) + np.log(1.5)), problem)
+
+
+@pytest.mark.parametrize("method", [ps.gaussian_mixture, ps.kernel])
+def test_spikes_on_recorded_counts_cannot_beat_their_entropy(method, tmp_path):
+    np.save(tmp_path / "counts.npy", seeded().poisson(2, 2000))
+    problem = ps.recorded_points(seeded(), path=tmp_path / "counts.npy", blocks=1)
+    loss = score(ps.log_loss, method(problem.data, seeded()), problem)
+    assert loss == pytest.approx(stats.poisson(2).entropy(), abs=0.1)

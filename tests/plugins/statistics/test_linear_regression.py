@@ -181,3 +181,10 @@ def test_least_squares_has_the_textbook_risk_and_the_references_bracket_it():
     assert plain == pytest.approx(0.25 * 5 / (30 - 5 - 2), rel=0.15)
     assert best == pytest.approx(0.25 * 2 / (30 - 2 - 2), rel=0.25)
     assert nothing == pytest.approx(1, rel=0.25)
+
+
+@pytest.mark.parametrize("samples", [40, 41, 42])
+def test_default_ridge_does_not_interpolate_as_many_inputs_as_samples(samples):
+    for seed in range(30):
+        problem = ps.ill_conditioned(np.random.default_rng(seed), samples=samples, features=40)
+        assert error(ps.ridge(problem.data, None), problem.truth) < 1.2

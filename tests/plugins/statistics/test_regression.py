@@ -18,12 +18,13 @@ METHODS = [
     (ps.autoregressive, {}),
     (ps.ridge, {}),
     (ps.ridge, {"criterion": "cv"}),
-    (ps.ridge, {"criterion": "mdl"}),
+    (ps.ridge, {"criterion": "gcv"}),
     (ps.lasso, {"folds": 2}),
     (ps.bayesian_linear, {}),
     (ps.linear_lowess, {}),
     (ps.perceptron, {}),
     (ps.rbf_network, {}),
+    (ps.conditional_mean, {}),
     (ps.mlp, {"weight_decay": 1.0, "units": 4}),
     (ps.mlp, {"early_stopping": True, "iterations": 10}),
     (ps.epsilon_svr, {"penalty": 0.3, "gamma": 0.2}),
@@ -187,9 +188,52 @@ def test_the_check_catches_malformed_models():
 def test_recorded_pairs_are_scored_on_the_held_out_rows_alone(tmp_path):
     x = seeded().normal(size=(400, 2))
     np.savez(tmp_path / "pairs.npz", inputs=x, outputs=x @ [1, 2], short=np.ones(3))
-    problem = ps.recorded_pairs(seeded(), file=tmp_path / "pairs.npz", blocks=2)
+    problem = ps.recorded_pairs(seeded(), path=tmp_path / "pairs.npz", blocks=2)
     assert_array_equal(problem.data.inputs, x[:150])
     memorised = ps.Model(lambda rows: np.where(np.arange(200) < 150, 0, rows @ [1, 2]))
     assert error(memorised, problem.truth) == 0
     with pytest.raises(ValueError, match=r"pairs\.npz: the outputs must"):
-        ps.recorded_pairs(seeded(), file=tmp_path / "pairs.npz", outputs="short")
+        ps.recorded_pairs(seeded(), path=tmp_path / "pairs.npz", outputs="short")
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        (1e-170 * np.arange(20), "change their units"),
+        (1e170 * np.arange(20), "change their units"),
+        (17 * 10**17 + np.arange(20), "subtract an offset"),
+    ],
+)
+def test_every_task_refuses_values_that_floats_would_spoil(values, cause):
+    plain = np.arange(20.0)
+    for call in (
+        lambda: ps.Pairs(values, plain),
+        lambda: ps.Pairs(plain, values),
+        lambda: ps.follow(ps.kalman(ps.Stream(1), None), values, plain),
+        lambda: ps.follow(ps.kalman(ps.Stream(1), None), plain, values),
+        lambda: ps.histogram(values, None),
+        lambda: ps.gaussian_ml(values, None),
+        lambda: ps.k_statistics(values, None),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            call()
+
+
+def test_times_in_nanoseconds_and_columns_of_zeros_are_accepted():
+    x = np.column_stack([17 * 10**17 + 10**6 * np.arange(20), np.zeros(20, int)])
+    slope = ps.least_squares(ps.Pairs(x, np.arange(20)), None).coefficients
+    assert_allclose(slope, [1e-6, 0], rtol=1e-4)
+
+
+def test_the_conditional_mean_of_one_gaussian_is_least_squares():
+    data = ps.ill_conditioned(seeded(), samples=2000).data
+    ours = ps.conditional_mean(data, seeded(), components=1).predict(data.inputs)
+    assert_allclose(ours, ps.least_squares(data, None).predict(data.inputs), atol=1e-3)
+
+
+def test_the_conditional_mean_of_a_mixture_is_its_closed_form():
+    side = seeded().choice([-1.0, 1.0], 4000)
+    noise = seeded(1).normal(size=(2, 4000))
+    model = ps.conditional_mean(ps.Pairs(side + noise[0], 3 * side + noise[1] / 2), seeded())
+    x = np.linspace(-2, 2, 9)
+    assert_allclose(model.predict(x), 3 * np.tanh(x), atol=0.2)

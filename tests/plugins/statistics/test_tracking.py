@@ -155,7 +155,7 @@ def test_recovery_counts_the_steps_after_each_jump():
 def test_a_recording_is_scored_by_prediction_alone(tmp_path):
     x, _ = stream(400)
     np.savez(tmp_path / "stream.npz", inputs=x, outputs=x @ [1, 2, 3])
-    system = ps.recorded_stream(None, file=tmp_path / "stream.npz", blocks=2).truth
+    system = ps.recorded_stream(None, path=tmp_path / "stream.npz", blocks=2).truth
     result = track(ps.rls, system.inputs, system.outputs)
     assert error(result, system) is None
     assert ps.prediction_error(result, system) < 0.01
