@@ -10,7 +10,7 @@ references: []
 replicates: 600
 seed: 0
 claims:
-  - says: Sample moments underestimate the variance, by one part in eight.
+  - says: Sample moments underestimate the variance, by over 9% (in theory, an eighth).
     metric: variance_bias
     method: sample_moments
     at_most: -0.09
@@ -18,11 +18,11 @@ claims:
     metric: fourth_bias
     method: sample_moments
     at_least: 0.08
-  - says: The fourth k-statistic is not too high.
+  - says: The fourth k-statistic is less than 0.16 too high.
     metric: fourth_bias
     method: k_statistics
     at_most: 0.16
-  - says: Nor is it too low.
+  - says: It is also less than 0.16 too low.
     metric: fourth_bias
     method: k_statistics
     at_least: -0.16

@@ -20,17 +20,17 @@ claims:
     metric: variance_bias
     method: k_statistics
     at_most: -0.05
-  - says: On the Ising cylinder the block jackknife brings the bias to within 5%.
+  - says: On the Ising cylinder the block jackknife is less than 5% too low.
     where: {case: ising}
     metric: variance_bias
     method: block_jackknife
     at_least: -0.05
-  - says: On the autoregression it brings it to within 12%.
+  - says: On the autoregression it is less than 12% too low.
     where: {case: autoregression}
     metric: variance_bias
     method: block_jackknife
     at_least: -0.12
-  - says: It cannot where the dependence spans the blocks, as on this small torus.
+  - says: On this small torus the dependence spans the blocks, and it stays over 7% too low.
     where: {case: causal_field}
     metric: variance_bias
     method: block_jackknife

@@ -31,7 +31,7 @@ claims:
     metric: fourth_error
     method: k_statistics
     at_most: 0.02
-  - says: From thirty exponential samples, the estimate is little better than assuming a Gaussian.
+  - says: From thirty exponential samples, the estimate does not halve the error of a Gaussian guess.
     where: {law: exponential, samples: 30}
     metric: fourth_error
     method: chance

@@ -23,7 +23,7 @@ claims:
     method: kernel
     beats: gaussian_ml
     times: 2
-  - says: In ten, the kernel is no better than the wrong parametric model.
+  - says: In ten, the kernel gains at most a tenth on the wrong parametric model.
     where: {dimensions: 10}
     metric: distance
     method: gaussian_ml

@@ -28,7 +28,7 @@ claims:
     beats: gaussian_map
     times: 1.2
     source: Stetter, Advanced Statistics
-  - says: With 500 samples the three nearly agree.
+  - says: With 500 samples the predictive and the likeliest Gaussian agree to 0.02 nat.
     where: {case: round, samples: 500}
     metric: kl
     method: gaussian_bayes

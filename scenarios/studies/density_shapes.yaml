@@ -1,7 +1,7 @@
 title: Parametric and non-parametric estimates in one dimension
 description: >-
   A thousand samples of four densities. A histogram is zero in places and the nearest-neighbour
-  estimate has infinite mass, so neither has a KL divergence; `distance` compares them all.
+  estimate has infinite mass, so neither has a KL divergence; the distance compares them all.
 task: density
 params: {samples: 1000, dimensions: 1}
 cases:
@@ -68,7 +68,7 @@ claims:
     method: histogram
     beats: gaussian_mixture
     times: 1.5
-  - says: The nearest-neighbour estimate is usable on all four.
+  - says: The nearest-neighbour estimate is within a distance of 0.09 on all four.
     metric: distance
     method: nearest_neighbours
     at_most: 0.09

@@ -3,7 +3,7 @@ description: >
   These sounds are synthesised, not recorded: gliding harmonic calls and pauses over faint noise,
   rounded to between 6 and 20 bits. Their rate is unknown, but every method here is an upper bound
   on it, so lower is better. The source's claims were made of animal recordings, and this tests
-  only whether they carry over. To try a recording, use the simulator `sound`.
+  only whether they carry over. To try a recording, use the simulator named sound.
 task: entropy_rate
 simulator: synthetic_calls
 params: {n: 100000}

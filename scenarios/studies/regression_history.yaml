@@ -30,7 +30,7 @@ claims:
     method: two-lags
     at_most: 0.01
     source: Technical Notes, A.2.3
-  - says: Its intervals for the filter then cover.
+  - says: Its 95% intervals for the filter then cover at least 88%.
     where: {case: system_noise}
     metric: coverage
     method: two-lags
@@ -40,7 +40,7 @@ claims:
     metric: history_error
     method: two-lags
     at_least: 0.2
-  - says: The intervals then miss.
+  - says: The intervals then cover at most 60%.
     where: {case: record_noise}
     metric: coverage
     method: two-lags

@@ -51,7 +51,7 @@ claims:
     method: epsilon_svr
     beats: rbf_network
     times: 1.5
-  - says: In eight dimensions SVR does not overfit.
+  - says: In eight dimensions the error of SVR is at most 1.1 times the variance.
     where: {case: eight_dimensions}
     metric: error
     method: epsilon_svr

@@ -26,13 +26,13 @@ claims:
     method: weighted_least_squares
     beats: least_squares
     times: 5
-  - says: They gain little when the model of the noise is wrong.
+  - says: They gain at most 30% when the model of the noise is wrong.
     where: {case: symmetric}
     metric: coefficient_error
     method: least_squares
     beats: weighted_least_squares
     times: 0.7
-  - says: They cost little when the noise is equal.
+  - says: They add at most 18% to the error when the noise is equal.
     where: {case: equal}
     metric: coefficient_error
     method: weighted_least_squares
@@ -54,11 +54,11 @@ claims:
     metric: coverage
     method: least_squares
     at_most: 0.9
-  - says: The sandwich restores their coverage.
+  - says: The sandwich restores their coverage to at least 90%.
     metric: coverage
     method: sandwich
     at_least: 0.9
-  - says: The intervals of weighted least squares cover too.
+  - says: The intervals of weighted least squares cover at least 90% too.
     metric: coverage
     method: weighted_least_squares
     at_least: 0.9
