@@ -7,7 +7,7 @@ simulator: gabor_cell
 params: {dimensions: 100, trials: 5000, target: 10}
 methods: [infomax, infomax_rank_one]
 references: []
-replicates: 150
+replicates: 400
 seed: 0
 claims:
   - says: The search in one plane needs at most 10% more trials than exact infomax to reach 10°.

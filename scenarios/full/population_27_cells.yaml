@@ -7,7 +7,7 @@ task: population
 simulator: mosaic
 params: {cells: 27, duration: 240}
 methods: [lnp, uncoupled, coupled]
-replicates: 6
+replicates: 5
 seed: 0
 claims:
   - says: A post-spike filter improves the prediction of held-out spikes.

@@ -8,7 +8,7 @@ simulator: mosaic
 params: {cells: 8, duration: 30, held_out: 10}
 methods:
   - {name: coupled, params: {penalty: ridge, ridge: 1, strength: 1}}
-  - {name: nemos_glm, label: nemos, params: {tolerance: 1.0e-4}}
+  - {name: nemos_glm, label: nemos}
 references: []
 replicates: 5
 seed: 0
