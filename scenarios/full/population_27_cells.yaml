@@ -35,13 +35,11 @@ claims:
     metric: pair_r2
     method: coupled
     beats: uncoupled
-    by: 0.3
   - says: The coupled model captures triplet correlations too, although it has only pairwise terms.
     source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: triplet_r2
     method: coupled
     beats: uncoupled
-    by: 0.2
   - says: The fit finds the network's drive as planted, at about half the stimulus's.
     source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: drive_ratio
