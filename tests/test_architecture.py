@@ -11,9 +11,10 @@ ROOT = Path(__file__).parents[1]
 
 # A part of the core may import those before it.
 STAGES = """
-    errors text selection columns context pictures packing task hookspecs plugins scenario sandbox cache
-    dispatch table execution statistics provenance results folder reporting saving comparison
-    progress api probes conformance benchmarking scaffold describing cli __main__ __init__
+    errors text selection columns context pictures packing task hookspecs plugins scenario
+    sandbox cache dispatch table execution statistics provenance results folder reporting saving
+    comparison progress api probes conformance benchmarking scaffold describing cli
+    __main__ __init__
 """.split()  # noqa: SIM905
 # A run shows itself in a notebook, which takes a late import.
 EXCEPTIONS = {("results", "reporting")}

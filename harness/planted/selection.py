@@ -1,6 +1,7 @@
 """Choosing what to show where there is too much, and saying so."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -21,6 +22,12 @@ def listed(names: Sequence[str], limit: int = 6, separator: str = ", ") -> str:
     """`a, b, c`, or `a, b and 7 more`."""
     more = f" and {len(names) - limit:,} more" * (len(names) > limit)
     return separator.join(names[:limit]) + more
+
+
+def first_alike(messages: Iterable[str]) -> dict[str, str]:
+    """For each message, the first one that differs from it in numbers only."""
+    firsts: dict[str, str] = {}
+    return {each: firsts.setdefault(re.sub(r"\b\d+\b", "0", each), each) for each in messages}
 
 
 def sentences(*parts: str) -> str:

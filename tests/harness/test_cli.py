@@ -59,3 +59,10 @@ def test_the_plugins_load_nothing_heavy():
     assert "planted_basis" in loaded
     heavy = {"sklearn", "skimage", "numba", "matplotlib", "pandas"}
     assert not loaded & (heavy | {f"scipy.{name}" for name in ("linalg", "special", "stats")})
+
+
+def test_each_cause_of_failure_is_shown(project):
+    project.plugin("@toy.method\ndef fussy(data, rng): raise ValueError(f'cell{len(data)}.mat')")
+    project.write("s.yaml", "task: toy\nmethods: [fussy]\nsweep: {n: [1, 2]}\nreplicates: 2")
+    code, output = project.cli(*RUN, "--plugin", "mine.py")
+    assert (code, "cell1.mat" in output, "cell2.mat" in output) == (1, True, True)

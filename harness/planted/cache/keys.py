@@ -92,7 +92,7 @@ class Preparer:
 
     def _arguments(self, call: Call) -> tuple[object, Arguments]:
         """A call's arguments for its key, with files by their content, and for the worker."""
-        inputs = []
+        inputs: list[str] = []
 
         def content(value: Any) -> Any:
             # A text that names a file may well be opened as one.

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from planted.results import Run, ScenarioRun
 from planted.scenario.resolved import Resolved
-from planted.selection import sentences
+from planted.selection import first_alike, sentences
 from planted.statistics.wording import Verdict, verdicts
 from planted.text import counted, number, plus_minus, printable
 
@@ -123,8 +123,7 @@ def _causes(run: ScenarioRun) -> list[Text]:
     rows = run.results[run.results["status"] != "ok"]
     if rows.empty:
         return []
-    # Messages often differ in a number only, so each method shows its first.
-    firsts = rows.groupby(["status", "method"], sort=False)["message"].transform("first")
+    firsts = rows["message"].map(first_alike(rows["message"].unique()))
     causes: Any = sorted(
         rows.groupby([rows["status"], firsts], sort=False)["method"],
         key=lambda cause: cause[0][0] == "skipped",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from planted import columns
@@ -154,7 +155,7 @@ def _skips_rose(before: "pd.Series[bool]", after: "pd.Series[bool]") -> bool:
         return True
     from scipy.stats import fisher_exact
 
-    table = [[int(each.sum()), int((~each).sum())] for each in (after, before)]
+    table = np.array([[each.sum(), (~each).sum()] for each in (after, before)])
     return bool(fisher_exact(table, alternative="greater").pvalue < 0.002)
 
 

@@ -42,7 +42,7 @@ class Importer:
     def close(self) -> None:
         """Undo what `load` did to `sys.path` and `sys.modules`."""
         names = set(sys.modules) - self._before
-        local = {name for name in names if _folder_of(sys.modules[name]) in self.folders}
+        local = {n for n in names if "." not in n and _folder_of(sys.modules[n]) in self.folders}
         for name in names:
             if name.partition(".")[0] in local:
                 del sys.modules[name]

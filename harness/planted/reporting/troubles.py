@@ -8,7 +8,7 @@ import pandas as pd
 
 from planted.packing import Picture
 from planted.results import ScenarioRun
-from planted.selection import listed
+from planted.selection import first_alike, listed
 from planted.text import counted
 
 MAX_CAUSES = 20  # of each kind
@@ -49,7 +49,7 @@ def troubles(run: ScenarioRun, undrawn: Sequence[Picture]) -> list[Trouble]:
 
 def _causes(rows: pd.DataFrame) -> Iterator[Trouble]:
     """Messages that differ only in their numbers have one cause, and the first speaks for it."""
-    causes = {text: re.sub(r"\d+", "0", text) for text in rows["message"].unique()}
+    causes = first_alike(rows["message"].unique())
     keys = [rows["status"], rows["method"], rows["message"].map(causes)]
     groups = rows.groupby(keys, sort=False).ngroup()
     for number in range(min(groups.nunique(), MAX_CAUSES)):

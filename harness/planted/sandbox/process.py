@@ -29,7 +29,7 @@ _ENVIRONMENT = {f"{name}_THREADS": "1" for name in _THREADS} | {
     "MPLBACKEND": "agg",
 }
 _START = (
-    "import sys; _, folder, *sys.path[:] = sys.argv; del sys.argv[1:];"
+    "import gc, sys; gc.disable(); _, folder, *sys.path[:] = sys.argv; del sys.argv[1:];"
     "from planted.sandbox.worker import main; main(folder)"
 )
 # Ctrl-C in the terminal is for the harness alone.

@@ -3,6 +3,7 @@
 import hashlib
 import random
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -36,8 +37,8 @@ def seeded(seed: int, replicate: int, stream: Stream) -> np.random.Generator:
 
 def was_drawn_from(rng: np.random.Generator, seed: int, replicate: int, stream: Stream) -> bool:
     """Whether `rng` or a global generator was used since `seeded`."""
-    spawned = getattr(rng.bit_generator.seed_seq, "n_children_spawned", 0)
-    if spawned or rng.bit_generator.state != generator(seed, replicate, stream).bit_generator.state:
+    sequence: Any = rng.bit_generator.seed_seq
+    if sequence.n_children_spawned or rng.bit_generator.state != np.random.PCG64(sequence).state:
         return True
     following = np.random.random(), random.random()  # noqa: NPY002
     seed_globals(seed, replicate, stream)

@@ -1,6 +1,7 @@
 """The sandboxed process: reads assignments from one pipe, and writes outcomes to another."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -26,6 +27,8 @@ def main(folder: str) -> None:
     imports.install(program)
     stage = Stage(Path(folder))
     trials = Trials(program, stage)
+    gc.freeze()  # collection was off for the start, whose objects all stay
+    gc.enable()
     while inbox.peek(1):
         assignment: Assignment = pickle.load(inbox)
         for outcome in trials.run(assignment):
