@@ -14,12 +14,12 @@ replicates: 8
 seed: 0
 claims:
   - says: NMF finds the radicals that characters are made of.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: match
     method: nmf
     at_least: 0.95
   - says: ICA does not find them.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: recovered
     method: fastica_kurtosis
     at_most: 0.2
@@ -29,7 +29,7 @@ claims:
     beats: fastica
     by: 0.1
   - says: PCA does not find them.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: recovered
     method: pca
     at_most: 0.1

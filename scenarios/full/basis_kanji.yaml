@@ -13,19 +13,19 @@ replicates: 5
 seed: 0
 claims:
   - says: NMF's parts are sparser than ICA's holistic images.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: sparseness
     method: nmf_multiplicative
     beats: fastica_kurtosis
     by: 0.15
   - says: NMF's parts are more local than ICA's.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: spread
     method: nmf_multiplicative
     beats: fastica_kurtosis
     by: 0.1
   - says: NMF's parts are more local than PCA's.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: spread
     method: nmf
     beats: pca

@@ -23,18 +23,18 @@ replicates: 5
 seed: 0
 claims:
   - says: PCA does not find the basis.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: recovered
     method: pca
     at_most: 0.1
   - says: NMF recovers blobs and sparse lines.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {case: [blobs, sparse lines]}
     metric: match
     method: sklearn_nmf
     at_least: 0.95
   - says: NMF fails on dense lines.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {case: dense lines}
     metric: match
     method: nmf
@@ -48,13 +48,13 @@ claims:
     beats: nmf_multiplicative
     by: 0.05
   - says: FastICA on kurtosis, one component at a time, does not recover the lines.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {case: [dense lines, sparse lines]}
     metric: match
     method: fastica_kurtosis
     at_most: 0.95
   - says: ICA fails on sparse lines.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {case: sparse lines}
     metric: match
     method: fastica_skewness

@@ -22,17 +22,17 @@ replicates: 5
 seed: 0
 claims:
   - says: gzip overestimates the entropy, by more than a bit per sample.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: bias
     method: gzip
     at_least: 1
   - says: bzip2 overestimates it too, by more than 0.4 bit.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: bias
     method: bzip2
     at_least: 0.4
   - says: bzip2 comes closer than gzip.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: error
     method: bzip2
     beats: gzip

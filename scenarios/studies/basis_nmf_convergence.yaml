@@ -21,7 +21,7 @@ claims:
     beats: nmf_multiplicative[iterations=200]
     by: 0.03
   - says: NMF cannot extract the lines from dense mixtures.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     metric: match
     method: nmf_multiplicative[iterations=3000]
     at_most: 0.92

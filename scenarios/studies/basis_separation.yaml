@@ -46,7 +46,7 @@ claims:
     method: fastica_skewness
     at_least: 0.1
   - says: Decorrelation is not independence, so PCA separates nothing.
-    source: Technical Notes A.1.3
+    source: Technical Notes, A.1.3
     metric: amari
     method: pca
     at_least: 0.2

@@ -14,25 +14,25 @@ replicates: 5
 seed: 0
 claims:
   - says: At the right rank NMF finds every blob.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {rank: 25}
     metric: recovered
     method: nmf
     at_least: 0.98
   - says: A far too small rank gives quite different images.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {rank: 10}
     metric: recovered
     method: nmf
     at_most: 0.1
   - says: With a rank that is a little off, most blobs are still found.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {rank: [22, 28]}
     metric: recovered
     method: nmf
     at_least: 0.5
   - says: A far too large rank gives quite different images.
-    source: Technical Notes A.1.5
+    source: Technical Notes, A.1.5
     where: {rank: 50}
     metric: recovered
     method: nmf_multiplicative

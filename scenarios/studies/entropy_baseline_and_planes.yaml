@@ -19,7 +19,7 @@ replicates: 5
 seed: 0
 claims:
   - says: Subtracting the baseline improves gzip's estimate.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: error
     method: gzip-baseline
     beats: gzip

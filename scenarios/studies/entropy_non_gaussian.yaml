@@ -14,13 +14,13 @@ replicates: 5
 seed: 0
 claims:
   - says: bzip2 beats the Gaussian bound on switching noise and on the Markov chain.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     where: {case: [switching, markov]}
     metric: error
     method: bzip2
     beats: gaussian_bound
   - says: bzip2 beats the Gaussian bound under heavy tails too.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     where: {case: laplace}
     metric: error
     method: bzip2
@@ -28,12 +28,12 @@ claims:
     expect: fails
     reason: Laplace innovations put the bound only 0.1 bit above the rate, and bzip2 wastes more.
   - says: bzip2 comes closer than gzip.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: sample_error
     method: bzip2
     beats: gzip
   - says: Compression uses the order of samples better than word histograms do.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     where: {case: [laplace, markov, spikes]}
     metric: error
     method: bzip2

@@ -15,27 +15,27 @@ replicates: 8
 seed: 0
 claims:
   - says: bzip2 is below the Gaussian bound at every quantisation.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: bound
     method: bzip2
     beats: gaussian_bound
     expect: fails
     reason: Finely quantised values seldom recur, so bzip2 cannot use their correlation.
   - says: So is PPMd, standing in for the rk archiver.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: bound
     method: ppmd
     beats: gaussian_bound
     expect: fails
     reason: PPMd too needs values that recur.
   - says: At 6 and 8 bits bzip2 is below the Gaussian bound.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     where: {depth: [6, 8]}
     metric: bound
     method: bzip2
     beats: gaussian_bound
   - says: PPMd is below gzip.
-    source: Technical notes, A.4.3
+    source: Technical Notes, A.4.3
     metric: bound
     method: ppmd
     beats: gzip
