@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 import planted
 from planted import describing
 from planted.plugins.parameters import parameters
 from planted.plugins.registry import discover
-from planted.text import interval, markdown
+from planted.text import interval, markdown, number
 
 DOCS = Path(__file__).parent
+REFERENCE = DOCS.parent / "reports/reference"
 MADE = "`python docs/generate.py` writes this page"
 
 
@@ -37,28 +40,52 @@ def claims() -> Iterator[str]:
     yield "It lists each claim that a shipped scenario takes from a source, with its"
     yield "[verdict](statistics.md#verdicts) under the conditions tried, and the deciding effect."
     sources: dict[str, list[str]] = {}
-    for run in planted.load(DOCS.parent / "reports/reference"):
+    for run in planted.load(REFERENCE):
         scenario = run.scenario
-        link = f"[{scenario.name}](../reports/reference/{scenario.name}/report.md)"
         for placed, row in zip(scenario.claims, run.claims.to_dict("records"), strict=True):
             if not row["source"]:
                 continue
             verdict = {"holds": "Yes.", "fails": "**No.**"}.get(row["verdict"], "Undecided.")
             effect = interval(row["effect"], row["low"], row["high"])
+            source, _, section = row["source"].partition(", A.")
             cells = (
-                markdown(row["says"]),
+                markdown(row["says"]) + f" (A.{section})" * bool(section),
                 f"{verdict} {markdown(row['expected_because'])}".strip(),
                 markdown(f"{row['metric']}: {row['measure']} {effect}, claimed {row['claimed']}"),
-                f"{link}: {markdown('; '.join(placed.conditions))}",
+                f"{_link(scenario.name)}: {markdown('; '.join(placed.conditions))}",
             )
-            sources.setdefault(row["source"], []).append(f"| {' | '.join(cells)} |")
+            sources.setdefault(source, []).append(f"| {' | '.join(cells)} |")
     for source in sorted(sources):
         yield f"\n## {markdown(source)}\n"
         yield "| Claim | Reproduces | Effect | Conditions |\n|---|---|---|---|"
         yield from sources[source]
 
 
-PAGES = {"catalogue.md": catalogue, "claims.md": claims}
+def performance() -> Iterator[str]:
+    """The page as it is, down to its last table: each timed pair's ratio in each condition."""
+    heading = "| Scenario | Ours | Beside | Times as fast |"
+    yield (DOCS / "performance.md").read_text(encoding="utf-8").partition(heading)[0] + heading
+    yield "|---|---|---|---|"
+    for run in planted.load(REFERENCE):
+        pairs: dict[tuple[str, str, str], dict[str, None]] = {}
+        for placed in run.scenario.claims:
+            claim = placed.claim
+            if claim.beats and run.scenario.metric(claim.metric).timing:
+                where = pairs.setdefault((claim.method, claim.beats, claim.metric), {})
+                where.update(dict.fromkeys(placed.conditions))
+        for (ours, peer, metric), conditions in pairs.items():
+            times = run.results.pivot(index=["condition_label", "replicate"], columns="method")
+            logs = np.log(times[metric, peer] / times[metric, ours]).groupby(level=0).mean()
+            named = len(run.scenario.conditions) > 1
+            ratios = (number(np.exp(logs[x]), 2) + f" ({x})" * named for x in conditions)
+            yield f"| {_link(run.scenario.name)} | `{ours}` | `{peer}` | {', '.join(ratios)} |"
+
+
+def _link(scenario: str) -> str:
+    return f"[{scenario}](../reports/reference/{scenario}/report.md)"
+
+
+PAGES = {"catalogue.md": catalogue, "claims.md": claims, "performance.md": performance}
 
 if __name__ == "__main__":
     for page, lines in PAGES.items():

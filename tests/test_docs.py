@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -52,3 +53,17 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_generated_pages_are_current():
+    for page, lines in runpy.run_path(ROOT / "docs/generate.py")["PAGES"].items():
+        assert (ROOT / "docs" / page).read_text(encoding="utf-8") == "\n".join(lines()) + "\n"
+
+
+def test_every_study_has_a_reference_run_that_came_out_as_expected():
+    reference = {each.scenario.name: each for each in planted.load(ROOT / "reports/reference")}
+    for folder in ("headline", "studies", "speed"):
+        for file in (ROOT / "scenarios" / folder).glob("*.yaml"):
+            assert reference[file.stem].ok, file.stem
+            claims = [placed.claim for placed in reference[file.stem].scenario.claims]
+            assert claims == schema.validate(document.from_file(file)).claims, file.stem

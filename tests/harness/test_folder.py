@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -105,3 +106,18 @@ def test_damaged_pictures_cost_only_themselves(made, tmp_path):
     (tmp_path / "s/pictures.zst").write_bytes(b"garbage")
     assert planted.report(tmp_path).results.error.tolist() == [1.0, 2.0]
     assert "pictures.zst cannot be read" in (tmp_path / "s/report.md").read_text(encoding="utf-8")
+
+
+def test_what_format_1_stored_opens_whole(repository, tmp_path):
+    folder = shutil.copytree(repository / "tests/data/format-1", tmp_path / "old")
+    old = planted.report(folder)
+    assert len(old.results) == 80
+    assert old.results.loc[0, ["method", "case", "samples", "match"]].tolist() == [
+        *("pca", "dense", 50, 0.6630353357441161)
+    ]
+    assert old.results.method[1] == "=ica[contrast=skewness]"
+    assert old.claims.verdict.tolist() == ["holds", "fails", "holds", "holds", "holds"]
+    assert [bool(each.panels) for each in old["stored"].pictures] == [True] * 16
+    again = planted.run(folder / "stored.yaml", jobs=1)["stored"].scenario
+    for part in ("conditions", "claims", "seed", "replicates", "limits"):
+        assert getattr(again, part) == getattr(old["stored"].scenario, part)
