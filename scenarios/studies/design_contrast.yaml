@@ -9,7 +9,7 @@ sweep:
   norm: [2, 5]
 methods: [independent, infomax]
 references: []
-replicates: 6
+replicates: 24
 seed: 0
 claims:
   - says: Infomax needs fewer trials at either contrast.
