@@ -9,6 +9,7 @@ import planted
 from planted import describing
 from planted.plugins.parameters import parameters
 from planted.plugins.registry import discover
+from planted.selection import listed
 from planted.text import interval, markdown, number
 
 DOCS = Path(__file__).parent
@@ -39,26 +40,30 @@ def claims() -> Iterator[str]:
     yield f"# What reproduces\n\n{MADE} from `reports/reference/`."
     yield "It lists each claim that a shipped scenario takes from a source, with its"
     yield "[verdict](statistics.md#verdicts) under the conditions tried, and the deciding effect."
-    sources: dict[str, list[str]] = {}
+    sources: dict[str, dict[str, list[str]]] = {}
     for run in planted.load(REFERENCE):
         scenario = run.scenario
+        heading = f"{markdown(scenario.title)} ({_link(scenario.name)})"
         for placed, row in zip(scenario.claims, run.claims.to_dict("records"), strict=True):
             if not row["source"]:
                 continue
+            source, _, section = row["source"].partition(", A.")
             verdict = {"holds": "Yes.", "fails": "**No.**"}.get(row["verdict"], "Undecided.")
             effect = interval(row["effect"], row["low"], row["high"])
-            source, _, section = row["source"].partition(", A.")
             cells = (
                 markdown(row["says"]) + f" (A.{section})" * bool(section),
                 f"{verdict} {markdown(row['expected_because'])}".strip(),
                 markdown(f"{row['metric']}: {row['measure']} {effect}, claimed {row['claimed']}"),
-                f"{_link(scenario.name)}: {markdown('; '.join(placed.conditions))}",
+                markdown(listed(placed.conditions, 4, "; ")),
             )
-            sources.setdefault(source, []).append(f"| {' | '.join(cells)} |")
+            rows = sources.setdefault(source, {}).setdefault(heading, [])
+            rows.append(f"| {' | '.join(cells)} |")
     for source in sorted(sources):
-        yield f"\n## {markdown(source)}\n"
-        yield "| Claim | Reproduces | Effect | Conditions |\n|---|---|---|---|"
-        yield from sources[source]
+        yield f"\n## {markdown(source)}"
+        for heading, rows in sources[source].items():
+            yield f"\n### {heading}\n"
+            yield "| Claim | Reproduces | Effect | Conditions |\n|---|---|---|---|"
+            yield from rows
 
 
 def performance() -> Iterator[str]:
