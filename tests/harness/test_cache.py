@@ -1,3 +1,5 @@
+import os
+import py_compile
 import signal
 import sqlite3
 import sys
@@ -37,7 +39,10 @@ def test_an_edit_to_a_helper_reruns_its_method(project, body):
     project.plugin(f"@toy.method\ndef helped(data, rng):\n    {body}\n")
     before = project.run(["mean", "helped"], scenario={"replicates": 1})
     assert fresh(project.run(["mean", "helped"], scenario={"replicates": 1})) == []
-    project.write("inner.py", "VALUE = 300.0")
+    # Python's own check of bytecode would miss this edit.
+    py_compile.compile("inner.py")
+    was = Path("inner.py").stat()
+    os.utime(project.write("inner.py", "VALUE = 300.0"), (was.st_atime, was.st_mtime))
     after = project.run(["mean", "helped"], scenario={"replicates": 1})
     assert fresh(after) == ["helped"]
     assert after.results.error[1] - before.results.error[1] == pytest.approx(200)

@@ -189,7 +189,7 @@ def test_every_shipped_scenario_is_valid(repository):
             try:
                 [planned] = plans([document], registry, Overrides())
             except planted.InputError as error:
-                needs_extra = "pip install" in str(error)
+                needs_extra = "pip install" in str(error) or "no package" in str(error)
                 if not needs_extra or document.folder.name in ("headline", "studies"):
                     raise
                 continue

@@ -1,6 +1,8 @@
 """Imports in the worker: from the sources that the cache's keys describe, and off the clock."""
 
 import importlib
+import os
+import site
 import sys
 import threading
 import time
@@ -11,7 +13,11 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import planted
 from planted.sandbox.messages import Module, Program
+
+_LIBRARIES = (*site.getsitepackages(), site.getusersitepackages(), *planted.__path__)
+INSTALLED = tuple(f"{each}{os.sep}" for each in (Path(os.__file__).parent, *_LIBRARIES))
 
 _importing = {"depth": 0, "seconds": 0.0}
 
@@ -20,6 +26,7 @@ def install(program: Program) -> None:
     """Serve the program's modules, so that an edit during the run cannot reach its results."""
     sys.path += [entry for entry in program.path if entry not in sys.path]
     sys.meta_path.insert(0, _Finder(program.modules))
+    _distrust_bytecode()
     # Every first import of a module, by statement or by call, passes through this function.
     bootstrap: Any = importlib._bootstrap
     load = bootstrap._find_and_load
@@ -35,6 +42,18 @@ def install(program: Program) -> None:
             _importing["seconds"] += time.perf_counter() - start
 
     bootstrap._find_and_load = timed
+
+
+def _distrust_bytecode() -> None:
+    """Compile users' other modules afresh: bytecode can hide an edit within the same second."""
+    stats = SourceFileLoader.path_stats
+
+    def of_installed(self: SourceFileLoader, path: str) -> Any:
+        if not path.startswith(INSTALLED):
+            raise OSError  # how a loader is told to use no bytecode
+        return stats(self, path)
+
+    SourceFileLoader.path_stats = of_installed  # type: ignore[method-assign]
 
 
 def clock() -> float:

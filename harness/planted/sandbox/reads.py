@@ -6,7 +6,6 @@ took part in opening it, and a module that was imported by a computed name count
 
 import hashlib
 import os
-import site
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -16,9 +15,11 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any
 
-import planted
+from planted.sandbox.imports import INSTALLED
 from planted.sandbox.messages import Module
 
+_SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/share", Path(sys.prefix, "share"))
+_IGNORED = (*INSTALLED, *(f"{each}{os.sep}" for each in _SYSTEM))
 _EVERYONE = ""
 _LISTING = os.sep + "*"  # after a folder, it stands for the names in it
 _DERIVED = (".nbi", ".nbc", ".pyc", f"__pycache__{_LISTING}")
@@ -51,10 +52,6 @@ class Reads:
         self.package: str | None = None  # of the code that runs now
         self.declared: tuple[str, ...] = ()  # inputs that the trial's key covers already
         self._packages = {each.path: name.partition(".")[0] for name, each in modules.items()}
-        installed = (*site.getsitepackages(), site.getusersitepackages(), *planted.__path__)
-        python = (Path(os.__file__).parent, Path(sys.prefix, "share"), *installed)
-        system = ("/proc", "/sys", "/dev", "/etc", "/usr/share")
-        self._ignored = tuple(f"{each}{os.sep}" for each in (*python, *system))
         self._written: set[str] = set()
         self._opened: set[tuple[str, str]] = set()
         self._digests: dict[str, dict[str, str]] = defaultdict(dict)
@@ -91,7 +88,7 @@ class Reads:
             self._credit(path, self.package)
 
     def _is_covered(self, path: str) -> bool:
-        if path.startswith(self._ignored) or path.endswith(_DERIVED) or path in self._packages:
+        if path.startswith(_IGNORED) or path.endswith(_DERIVED) or path in self._packages:
             return True
         inside = tuple(each + os.sep for each in self.declared)
         return ".dist-info" in path or path in self.declared or path.startswith(inside)
