@@ -94,6 +94,11 @@ def test_times(made, seconds, factor, options, expected):
         assert judged == [expected]
 
 
+def test_times_can_be_left_out(made):
+    runs = [made({"a": A}, seconds={"a": seconds}) for seconds in (1.0, 2.0)]
+    assert (compare(*runs).ok, compare(*runs, times=False).ok) == (False, True)
+
+
 def test_the_command(project, made):
     for name, scores in (("base", A), ("new", A * 2)):
         saving.save(made({"<b>|": scores}), project.folder / name / "s", report=False)

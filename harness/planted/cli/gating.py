@@ -55,6 +55,7 @@ def compare(
     shared: Annotated[
         bool, Option("--shared", help="Compare only the scenarios that both runs have.")
     ] = False,
+    no_times: Annotated[bool, Option("--no-times", help="Judge accuracy only.")] = False,
 ) -> None:
     """Judge one run folder against another. Exit 1 if anything regressed."""
     from planted.cli import terminal
@@ -63,7 +64,12 @@ def compare(
 
     tolerances = Tolerances(rtol, atol, slowdown, min_seconds)
     found = gate.compare(
-        base, new, tolerances=tolerances, draws_changed=draws_changed, shared=shared
+        base,
+        new,
+        tolerances=tolerances,
+        draws_changed=draws_changed,
+        shared=shared,
+        times=not no_times,
     )
     terminal.show_rows(wording.HEADINGS, wording.rows(found))
     print(printable("\n".join([*found.notes, wording.headline(found)])))

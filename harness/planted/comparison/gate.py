@@ -18,19 +18,23 @@ def compare(
     tolerances: Tolerances = Tolerances(),  # noqa: B008 - it is frozen
     draws_changed: bool = False,
     shared: bool = False,
+    times: bool = True,
 ) -> Comparison:
     """Judge the run `new` against `base`.
 
     On the same problems, a mean score that is worse beyond the tolerance is a regression with no
     test. Times, runs under different seeds and, with `draws_changed`, all scores are tested, with
     one correction over the whole comparison. A scenario that `new` lacks is a regression, unless
-    `shared` is set. Raises `planted.InputError` if the runs cannot be compared.
+    `shared` is set. Without `times` only accuracy is judged. Raises `planted.InputError` if the
+    runs cannot be compared.
     """
     if not all(0 <= value < float("inf") for value in vars(tolerances).values()):
         raise InputError("a tolerance must be a number, 0 or more")
     before, after = _scenarios(base), _scenarios(new)
     pairings = [
-        Pairing(run, after[name], draws_changed) for name, run in before.items() if name in after
+        Pairing(run, after[name], draws_changed, times)
+        for name, run in before.items()
+        if name in after
     ]
     if not any(each.shared for each in pairings):
         what = "method under the same condition" if pairings else "scenario"

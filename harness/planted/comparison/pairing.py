@@ -23,6 +23,7 @@ class Pairing:
     base: ScenarioRun
     new: ScenarioRun
     draws_changed: bool
+    times: bool
     changes: list[Change] = field(default_factory=list)
     shifts: list[Shift] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -31,7 +32,9 @@ class Pairing:
     def __post_init__(self) -> None:
         self.name = self.new.scenario.name
         self.paired = self.base.scenario.seed == self.new.scenario.seed
-        self.same_machine = self.base.provenance.machine.id == self.new.provenance.machine.id
+        self.untimed = "" if self.times else "as asked"  # why no time is judged
+        if self.base.provenance.machine.id != self.new.provenance.machine.id:
+            self.untimed = "the runs are from different machines"
         self._refuse_mismatch()
         if not self.paired:
             self.notes.append("The seeds differ, so scores were tested as independent samples.")
@@ -112,8 +115,8 @@ class Pairing:
     ) -> None:
         too_few = f"Scores were not judged where a test had fewer than {MIN_TESTED} replicates."
         if metric.timing:
-            if not self.same_machine:
-                self.notes.append("Times were not judged: the runs are from different machines.")
+            if self.untimed:
+                self.notes.append(f"Times were not judged: {self.untimed}.")
                 return
             why = f"a test had fewer than {MIN_TESTED} replicates"
             if base["cached"].any() or new["cached"].any():
@@ -134,7 +137,7 @@ class Pairing:
             if (now := after.get(key)) is None:
                 yield Change("changed", self.name, "claim", detail=f"it is gone: {was.says}")
             elif now.verdict != was.verdict:
-                if self.new.scenario.metric(now.metric).timing and not self.same_machine:
+                if self.new.scenario.metric(now.metric).timing and self.untimed:
                     continue
                 mended = now.verdict == now.expected == was.expected
                 detail = f"'{was.verdict}' became '{now.verdict}': {now.says}"
