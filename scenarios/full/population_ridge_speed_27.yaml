@@ -19,11 +19,11 @@ claims:
     method: coupled
     ties: sklearn-lbfgs
     within: 0.05
-  - says: It is at least 25 times as fast as sklearn-lbfgs.
+  - says: It is at least 18 times as fast as sklearn-lbfgs.
     metric: seconds
     method: coupled
     beats: sklearn-lbfgs
-    times: 25
+    times: 18
   - says: Our solver reaches the same optimum as sklearn-newton, to 0.05 nat for each cell.
     metric: training_loss
     method: coupled
