@@ -57,7 +57,8 @@ class Store:
             if seconds > program.seconds or memory > program.memory:
                 continue
             # The same code in another folder would have read other files.
-            if any(_places(program).get(name, place) != place for name, place in places.items()):
+            here = _places(program) if places else {}
+            if any(here.get(name, place) != place for name, place in places.items()):
                 continue
             if all(self._digest(path) == was for path, was in outcome.get("reads", {}).items()):
                 yield replicate, outcome | {"picture": picture} if picture else outcome
