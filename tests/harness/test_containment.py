@@ -2,6 +2,7 @@ import contextlib
 import sys
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -122,6 +123,24 @@ def test_closures_and_metrics_share_no_state(project):
     methods = ["ask", {"name": "ask", "label": "again"}]
     run = project.run(methods, scenario={"task": "oracle", "simulator": "noisy"}, replicates=1)
     assert len({*run.results.one, *run.results.two}) == 1
+
+
+def test_a_brief_peak_counts_whatever_came_before_it(project, monkeypatch):
+    project.plugin("""
+        @toy.method
+        def spikes_and_declines(data, rng):
+            np.ones(45_000_000)
+            raise planted.NotApplicable("too large after all")
+
+        @toy.method
+        def spikes(data, rng):
+            return float(np.ones(40_000_000)[0])
+    """)
+    np.ones(60_000_000)  # on Linux a worker inherits this peak
+    monkeypatch.setattr("planted.sandbox.process._resident", lambda *_: 0)  # every look misses
+    methods = ["first", "spikes_and_declines", "mean", "spikes"]
+    run = project.run(methods, scenario={"limits": {"memory": "300MB"}, "replicates": 1})
+    assert run.results.status.tolist() == ["ok", "skipped", "ok", "memory"]
 
 
 def test_a_leak_is_not_blamed_on_the_next_method(project):

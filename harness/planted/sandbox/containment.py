@@ -54,13 +54,13 @@ class Container:
     @contextmanager
     def holding(self, outcome: Outcome) -> Iterator[None]:
         """Record what is raised, warned of and printed, and undo changes to global settings."""
-        peak = usage.peak_memory()
         with warnings.catch_warnings(record=True) as caught, np.errstate():
             warnings.simplefilter("default")
             try:
                 yield
-                # A peak can come and go between two looks from outside.
-                if usage.peak_memory() > max(peak, self._memory):
+                # A peak can come and go between two looks from outside. If it was an earlier
+                # trial's, the sandbox finds that out with a fresh worker.
+                if usage.peaked_above(self._memory):
                     raise Overrun("memory", values.too_large(self._memory))
             except BaseException as error:
                 outcome.pop("scores", None)

@@ -1,13 +1,14 @@
 """What the operating system has counted for this process."""
 
 import sys
+from pathlib import Path
 
 if sys.platform == "win32":
     import psutil
 
-    def peak_memory() -> int:
-        """The greatest resident size so far, in bytes."""
-        return int(psutil.Process().memory_info().peak_wset)
+    def peaked_above(limit: float) -> bool:
+        """Whether the resident size was ever more than `limit` bytes."""
+        return bool(psutil.Process().memory_info().peak_wset > limit)
 
     def preemptions() -> int:
         """How often the process lost its processor. Windows counts waits too."""
@@ -16,10 +17,15 @@ if sys.platform == "win32":
 else:
     import resource
 
-    def peak_memory() -> int:
-        """The greatest resident size so far, in bytes."""
+    def peaked_above(limit: float) -> bool:
+        """Whether the resident size was ever more than `limit` bytes."""
         unit = 1 if sys.platform == "darwin" else 1024
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+        above = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit > limit
+        if above and sys.platform == "linux":
+            # That count starts from the parent's peak. The process's own is slower to read.
+            lines = Path("/proc/self/status").read_bytes().splitlines()
+            return any(int(x.split()[1]) * unit > limit for x in lines if x.startswith(b"VmHWM"))
+        return above
 
     def preemptions() -> int:
         """How often the process lost its processor to another."""
