@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Generic, SupportsFloat, TypeVar
+from typing import Annotated, Any, Generic, SupportsFloat, TypeVar
 
 import numpy as np
+from annotated_types import Ge
 
 import planted
 
+Count = Annotated[int, Ge(1)]
 Value = TypeVar("Value", bound=SupportsFloat, covariant=True)
 
 

@@ -1,7 +1,6 @@
 """Linear Gaussian channels, whose information rate is mean ½ log₂(1 + SNR) over frequency."""
 
 import math
-from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
@@ -12,10 +11,8 @@ from planted_information.channel.preparation import bits
 from planted_information.channel.spectra import Complex
 from planted_information.channel.task import Problem, Signals, information_rate
 from planted_information.columns import Array
-from planted_information.quantity import Quantity
-from planted_stimuli.arrays import block, read_array
+from planted_information.quantity import Count, Quantity
 
-Count = Annotated[int, Ge(1)]
 Pole = Annotated[float, Ge(-0.99), Le(0.99)]
 Taps = Annotated[tuple[float, ...], MinLen(1)]
 Deviation = Annotated[float, Gt(0)]
@@ -84,36 +81,6 @@ def multichannel(
     x, y = x @ mixers[0], y @ mixers[1]
     data = Signals(x, y[0], y if presentations > 1 else None)
     return Problem(data, Quantity(*truths.sum(axis=1).tolist()))
-
-
-@information_rate.simulator
-def recorded_signals(
-    rng: np.random.Generator,
-    *,
-    path: Path,
-    stimulus: str = "stimulus",
-    response: str = "response",
-    repeats: str | None = None,
-    blocks: Count = 10,
-) -> Problem:
-    """Disjoint blocks of your stimulus and response, from a .npz or .mat file.
-
-    The parameters name the arrays. Their rate is not known, so `value` is the only score.
-    """
-    x, y = read_array(path, stimulus), read_array(path, response)
-    if len(x) != len(y):
-        raise ValueError(f"{path}: {stimulus} has {len(x)} rows and {response} has {len(y)}")
-    again = None
-    if repeats is not None:
-        again = read_array(path, repeats)
-        if again.shape[1:] != y.shape:
-            raise ValueError(
-                f"{path}: {repeats} must be (presentations, {', '.join(map(str, y.shape))}), "
-                f"not {again.shape}"
-            )
-        again = block(again.swapaxes(0, 1), blocks).swapaxes(0, 1)
-    data = Signals(block(x, blocks), block(y, blocks), again)
-    return Problem(data, Quantity(), "a block of the recording")
 
 
 def _channel(

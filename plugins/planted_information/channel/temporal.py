@@ -1,9 +1,6 @@
 """Estimates from covariances in time. Equation numbers are those of "Technical Notes"."""
 
-from typing import Annotated
-
 import numpy as np
-from annotated_types import Ge
 
 import planted
 from planted_information.channel.filters import Lags, fitted
@@ -19,8 +16,7 @@ from planted_information.channel.windows import (
 )
 from planted_information.columns import Array
 from planted_information.covariance import logdet, logdet_bias
-
-Count = Annotated[int, Ge(1)]
+from planted_information.quantity import Count
 
 
 @information_rate.method

@@ -2,6 +2,7 @@
 
 from planted_information.discrete import picture
 from planted_information.discrete.bayesian import nsb
+from planted_information.discrete.files import resampled
 from planted_information.discrete.frequencies import chao_shen, miller_madow, plug_in
 from planted_information.discrete.metrics import (
     bias,
@@ -12,7 +13,7 @@ from planted_information.discrete.metrics import (
 )
 from planted_information.discrete.peers import infomeasure_entropy
 from planted_information.discrete.references import capacity, oracle
-from planted_information.discrete.simulators import chain, dirichlet, resampled, uniform, zipf
+from planted_information.discrete.simulators import chain, dirichlet, uniform, zipf
 from planted_information.discrete.task import Entropies, Symbols, discrete_entropy
 
 __all__ = [

@@ -7,8 +7,9 @@ import scipy
 
 import planted
 from planted_information.columns import Array
-from planted_information.discrete.counting import Integers, entropies
+from planted_information.counting import Integers
 from planted_information.discrete.task import Entropies, Symbols, discrete_entropy
+from planted_information.discrete.vectors import entropies
 
 _MOST_WORDS = 10**250  # Beyond it the concentration for one word underflows.
 _POINTS = 256

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from planted_information.discrete.counting import Integers, entropies
+from planted_information.counting import Integers
 from planted_information.discrete.task import Entropies, Symbols, discrete_entropy
+from planted_information.discrete.vectors import entropies
 
 
 @discrete_entropy.method

@@ -1,7 +1,6 @@
 """Discrete laws whose entropies are known exactly."""
 
 import math
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -9,12 +8,9 @@ import scipy
 from annotated_types import Ge, Gt, Le
 
 from planted_information.columns import Array
-from planted_information.discrete.counting import Integers, tally, tally_words
 from planted_information.discrete.task import Entropies, Problem, Symbols, discrete_entropy
-from planted_information.quantity import Quantity
-from planted_stimuli.arrays import read_array
+from planted_information.quantity import Count, Quantity
 
-Count = Annotated[int, Ge(1)]
 Alphabet = Annotated[int, Ge(1), Le(10**7)]
 Exponent = Annotated[float, Ge(0), Le(30)]
 
@@ -76,39 +72,6 @@ def chain(
     steps = -np.log(move[x[:, 1:]] + coupling * (x[:, 1:] == x[:, :-1])).sum() / n
     sampled = Entropies(float(marginals[0] + steps), tuple(marginals.tolist()), data.capacity)
     return Problem(data, Quantity(exact, sampled))
-
-
-@discrete_entropy.simulator
-def resampled(
-    rng: np.random.Generator,
-    *,
-    path: Path,
-    key: str | None = None,
-    n: Count = 1000,
-    alphabet: Count | None = None,
-) -> Problem:
-    """Draws from the rows of your array, whose frequencies serve as the planted law.
-
-    The array is (rows,) or (rows, components). `alphabet` defaults to the symbols that each
-    component takes in the whole of it.
-    """
-    array = read_array(path, key)
-    rows = array.reshape(len(array), -1)
-    tallies = [tally(component) for component in rows.T]
-    sizes = tuple(len(counts) for _, counts in tallies)
-    if alphabet is not None and alphabet < max(sizes):
-        raise ValueError(f"{path}: its {max(sizes)} symbols do not fit an alphabet of {alphabet}")
-    drawn = rng.integers(len(rows), size=n)
-    data = Symbols(rows[drawn], alphabet or sizes)
-    surprises = [
-        np.log(len(rows) / counts)[ranks] for ranks, counts in [tally_words(tallies), *tallies]
-    ]
-
-    def over(chosen: Integers | slice) -> Entropies:
-        joint, *marginals = (float(surprise[chosen].mean()) for surprise in surprises)
-        return Entropies(joint, tuple(marginals), data.capacity)
-
-    return Problem(data, Quantity(over(slice(None)), over(drawn)), "a fresh draw of the rows")
 
 
 def _zipf_law(rng: np.random.Generator, alphabet: int, exponent: float) -> Array:

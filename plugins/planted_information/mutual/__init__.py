@@ -3,6 +3,7 @@
 from planted_information.mutual import picture
 from planted_information.mutual.binning import histogram
 from planted_information.mutual.covariances import gaussian, gaussian_copula
+from planted_information.mutual.files import recorded_pairs, recorded_vectors
 from planted_information.mutual.metrics import bias, error, value
 from planted_information.mutual.neighbours import ksg
 from planted_information.mutual.peers import infomeasure_kernel, infomeasure_ksg, sklearn_ksg
@@ -11,8 +12,6 @@ from planted_information.mutual.simulators import (
     additive_uniform,
     dense,
     normal,
-    recorded_pairs,
-    recorded_vectors,
     rounded,
     sparse,
     spiral,

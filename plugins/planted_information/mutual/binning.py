@@ -8,7 +8,7 @@ from annotated_types import Ge
 
 import planted
 from planted_information.columns import Array, independent
-from planted_information.discrete.counting import Integers, tally, tally_words
+from planted_information.counting import Integers, tally, tally_words
 from planted_information.discrete.frequencies import miller_madow_entropy, plug_in_entropy
 from planted_information.mutual.task import (
     Variables,

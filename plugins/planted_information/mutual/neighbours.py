@@ -9,8 +9,8 @@ from annotated_types import Ge
 
 import planted
 from planted_information.columns import Array, standardised
+from planted_information.counting import Integers, tally, tally_words
 from planted_information.covariance import cholesky
-from planted_information.discrete.counting import Integers, tally, tally_words
 from planted_information.mutual.task import Variables, estimate, mutual_information
 from planted_information.mutual.ties import dequantised, normal_scores, separated, tied
 

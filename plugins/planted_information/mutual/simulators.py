@@ -1,25 +1,22 @@
 """Pairs of variables whose information and entropies are known exactly.
 
-All but the last three follow "Beyond Normal" (Czyż, Grabowski, Vogt, Beerenwinkel and Marx 2023).
+All but `rounded` follow "Beyond Normal" (Czyż, Grabowski, Vogt, Beerenwinkel and Marx 2023).
 With another `measure` than mutual information, x and y are joined into one vector.
 """
 
 import math
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
 import scipy
 from annotated_types import Ge, Gt, Le, Lt
 
-from planted_information.columns import Array, as_columns
+from planted_information.columns import Array
 from planted_information.mutual.task import Measure, Problem, Variables, mutual_information
-from planted_information.quantity import Quantity
-from planted_stimuli.arrays import block, read_array
+from planted_information.quantity import Count, Quantity
 
 Samples = Annotated[int, Ge(2)]
-Count = Annotated[int, Ge(1)]
 Correlation = Annotated[float, Gt(-1), Lt(1)]
 
 # The entropy of some of the columns: its exact value, and the sample's mean of −ln p.
@@ -197,42 +194,6 @@ def rounded(
         return scipy.special.entr(law).sum() + volume, surprise.mean() + volume
 
     return _problem(cells * step, entropy, measure)
-
-
-@mutual_information.simulator
-def recorded_pairs(
-    rng: np.random.Generator,
-    *,
-    path: Path,
-    x: str = "x",
-    y: str = "y",
-    blocks: Count = 10,
-    shuffled: bool = False,
-) -> Problem:
-    """Disjoint blocks of your arrays `x` and `y`, from a .npz or .mat file.
-
-    Their information is not known, unless y is `shuffled`: then it is zero.
-    """
-    first, second = (as_columns(read_array(path, key), f"{path}: {key}") for key in (x, y))
-    if len(first) != len(second):
-        raise ValueError(f"{path}: {x} has {len(first)} rows and {y} has {len(second)}")
-    first, second = block(first, blocks), block(second, blocks)
-    data = Variables(first, rng.permutation(second) if shuffled else second)
-    return Problem(data, Quantity(0.0 if shuffled else None), "a block of the rows")
-
-
-@mutual_information.simulator
-def recorded_vectors(
-    rng: np.random.Generator,
-    *,
-    path: Path,
-    key: str | None = None,
-    blocks: Count = 10,
-    measure: Literal["entropy", "multi_information"] = "entropy",
-) -> Problem:
-    """Disjoint blocks of the rows of your array, for its entropy or multi-information."""
-    rows = block(as_columns(read_array(path, key), str(path)), blocks)
-    return Problem(Variables(rows, measure=measure), Quantity(), "a block of the rows")
 
 
 def _paired(dimensions: int, pairs: int, correlation: float) -> Array:

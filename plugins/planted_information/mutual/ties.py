@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 import planted
 from planted_information.columns import Array
-from planted_information.discrete.counting import Integers, tally
+from planted_information.counting import Integers, tally
 
 _JITTER = 1e-10
 _ATOM = 20  # So many equal values between values that do not repeat are no effect of rounding.

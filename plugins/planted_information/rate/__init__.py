@@ -2,11 +2,11 @@
 
 from planted_information.rate.complexity import lempel_ziv
 from planted_information.rate.compressors import bzip2, flac, gzip, lzma, ppmd, zstd
+from planted_information.rate.files import sound
 from planted_information.rate.histograms import direct
 from planted_information.rate.metrics import bias, bits, bound, error, sample_error
 from planted_information.rate.picture import against_truth
 from planted_information.rate.prediction import predictive
-from planted_information.rate.recordings import sound, synthetic_calls
 from planted_information.rate.references import chance, exact
 from planted_information.rate.simulators import (
     coloured_noise,
@@ -15,6 +15,7 @@ from planted_information.rate.simulators import (
     markov,
     sparse_spikes,
     switching,
+    synthetic_calls,
     white_noise,
 )
 from planted_information.rate.spectral import gaussian_bound

@@ -1,4 +1,7 @@
-"""Processes whose entropy rate is known. Parameters for which it is not are refused."""
+"""Processes whose entropy rate is known, and a synthetic sound.
+
+Parameters for which a process's rate is not known are refused.
+"""
 
 import math
 from collections.abc import Callable
@@ -10,11 +13,13 @@ import numpy as np
 import scipy
 from annotated_types import Ge, Interval
 
-from planted_information.rate import laws, spectra, volatility
+from planted_information.rate import colours, laws, volatility
 from planted_information.rate.laws import Floats
 from planted_information.rate.task import Problem, Signal, Truth, entropy_rate
+from planted_stimuli.sounds import harmonic_calls, quantise
 
 Length = Annotated[int, Interval(ge=1, le=10**8)]
+Depth = Annotated[int, Interval(ge=2, le=32)]
 Width = Literal[8, 16, 32]
 Scale = Annotated[float, Interval(ge=0.01, le=3e8)]
 Innovation = Annotated[float, Ge(1)]
@@ -41,7 +46,7 @@ def coloured_noise(
     rng: np.random.Generator,
     *,
     n: Length = 10_000,
-    colour: spectra.Colour = "low_pass",
+    colour: colours.Colour = "low_pass",
     innovation: Innovation = 10.0,
     width: Width = 16,
 ) -> Problem:
@@ -49,7 +54,7 @@ def coloured_noise(
 
     `innovation` is the deviation of what the past cannot predict, exp(½ mean ln S).
     """
-    return _gaussian(rng, n, partial(spectra.coloured_spectrum, colour), innovation, width)
+    return _gaussian(rng, n, partial(colours.coloured_spectrum, colour), innovation, width)
 
 
 @entropy_rate.simulator(requires=["scipy.fft"])
@@ -62,7 +67,7 @@ def gaussian_ar(
     width: Width = 16,
 ) -> Problem:
     """The autoregression yₜ = a yₜ₋₁ + Gaussian innovation, rounded afterwards."""
-    spectrum = partial(spectra.autoregressive_spectrum, np.array([coefficient]))
+    spectrum = partial(colours.autoregressive_spectrum, np.array([coefficient]))
     return _gaussian(rng, n, spectrum, innovation, width)
 
 
@@ -134,6 +139,12 @@ def sparse_spikes(
     code_length = float(-np.log2(np.where(spikes, probability, 1 - probability)).mean())
     rate = laws.entropy([probability, 1 - probability])
     return Problem(_stored(spikes.astype(np.int8), width, 1), Truth(rate, code_length))
+
+
+@entropy_rate.simulator
+def synthetic_calls(rng: np.random.Generator, *, n: Length = 10_000, depth: Depth = 16) -> Problem:
+    """A synthetic sound at `depth` bits: gliding harmonic calls and pauses over faint noise."""
+    return Problem(quantise(harmonic_calls(rng, n), depth), Truth())
 
 
 def _gaussian(

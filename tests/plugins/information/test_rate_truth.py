@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 
 from planted_information import rate
-from planted_information.rate import laws, spectra, volatility
+from planted_information.rate import colours, laws, volatility
 
 
 @pytest.fixture
@@ -92,7 +92,7 @@ def test_coloured_noise_has_its_spectrum_and_rate(rng, colour, passed, stopped):
 
 
 def test_pink_noise_falls_as_one_over_f():
-    spectrum = spectra.coloured_spectrum("pink", 10_000)
+    spectrum = colours.coloured_spectrum("pink", 10_000)
     assert spectrum[20] / spectrum[2000] == pytest.approx(100, rel=0.01)
 
 

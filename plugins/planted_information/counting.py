@@ -1,13 +1,10 @@
-"""From symbols to counts, and from an estimator on counts to the entropies of a vector."""
+"""From symbols to their ranks and counts."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from planted_information.discrete.task import Entropies, Symbols
 
 Integers = NDArray[np.intp]
 
@@ -35,15 +32,3 @@ def tally_words(components: Iterable[tuple[Integers, Integers]]) -> tuple[Intege
             size = len(seen)
         words, size = words * len(counts) + ranks, size * len(counts)
     return tally(words) if others else (words, counts)
-
-
-def entropies(data: Symbols, entropy: Callable[[Integers, int], float]) -> Entropies:
-    """Apply `entropy(counts, alphabet)` to the whole vector and to each component."""
-    tallies, sizes = [tally(component) for component in data.components], data.sizes
-    marginals = []
-    for (_, counts), size in zip(tallies, sizes, strict=True):
-        if len(counts) > size:
-            raise ValueError(f"{len(counts)} distinct symbols do not fit an alphabet of {size}")
-        marginals.append(entropy(counts, size))
-    joint = entropy(tally_words(tallies)[1], math.prod(sizes)) if len(sizes) > 1 else marginals[0]
-    return Entropies(joint, tuple(marginals), data.capacity)

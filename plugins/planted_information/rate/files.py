@@ -1,18 +1,16 @@
-"""Sounds, whose true rate nobody knows."""
+"""Users' own sounds, whose true rate nobody knows."""
 
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from annotated_types import Ge, Interval
+from annotated_types import Ge
 
 import planted
-from planted_information.rate.simulators import Length
+from planted_information.rate.simulators import Depth
 from planted_information.rate.task import Problem, Truth, entropy_rate
 from planted_stimuli.arrays import block
-from planted_stimuli.sounds import harmonic_calls, quantise, read_sound
-
-Depth = Annotated[int, Interval(ge=2, le=32)]
+from planted_stimuli.sounds import read_sound
 
 
 @entropy_rate.simulator(requires=["soundfile"])
@@ -34,9 +32,3 @@ def sound(
     except ValueError as error:
         raise planted.InputError(f"{path}: {error}") from error
     return Problem(stretch, Truth(), unit="a block of the recording")
-
-
-@entropy_rate.simulator
-def synthetic_calls(rng: np.random.Generator, *, n: Length = 10_000, depth: Depth = 16) -> Problem:
-    """A synthetic sound at `depth` bits: gliding harmonic calls and pauses over faint noise."""
-    return Problem(quantise(harmonic_calls(rng, n), depth), Truth())
