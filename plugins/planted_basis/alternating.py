@@ -4,8 +4,6 @@ Shapes: samples X (samples, features) ≈ weightsᵀ · parts, with weights W (r
 parts H (rank, features), all in float32.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 import planted
@@ -19,19 +17,6 @@ SWEEPS = 1000
 TOLERANCE = 1e-4
 # A smaller loss of power in compression is float32's rounding.
 LOSSLESS = 1e-6
-
-
-@dataclass(frozen=True)
-class Factors:
-    """`samples`, scaled to a peak of 1, ≈ weightsᵀ · parts."""
-
-    samples: Array
-    weights: Array
-    parts: Array
-
-    def noise(self) -> float:
-        """The root mean square of what the factors leave unexplained."""
-        return float(np.sqrt(np.mean(np.square(self.samples - self.weights.T @ self.parts))))
 
 
 @basis.method
@@ -48,19 +33,18 @@ def nmf(
     then, if those miss anything, by HALS on the samples themselves. HALS ends when an update of H
     lowers that norm by less than `tolerance` times the norm of the samples' spread.
     """
-    return unit_rows(factorise(data, rng, iterations, tolerance).parts)
+    return unit_rows(factorise(data, rng, iterations, tolerance)[1])
 
 
 def factorise(
     data: Mixtures, rng: np.random.Generator, iterations: int = SWEEPS, tolerance: float = TOLERANCE
-) -> Factors:
-    """Both factors of `nmf`."""
-    samples = additive_samples(data, strict=False)
-    white = whiten(samples, data.rank, rng)
-    ones = np.ones(len(samples), np.float32)
+) -> tuple[Array, Array]:
+    """The weights and parts of `nmf`, which fit the `additive_samples`."""
+    unit, count = _additive_peak(data, strict=False), len(data.samples)
+    white = whiten(data.samples, data.rank, rng)
+    axes = np.vstack([white.loadings, white.mean]) / unit
     compressed = Target(
-        np.vstack([white.loadings, ones @ samples / len(samples)], dtype=np.float32),
-        scores=np.vstack([white.scores, ones]),
+        axes.astype(np.float32), scores=np.vstack([white.scores, np.ones(count, np.float32)])
     )
     # Where several factorisations fit, this start picks the one with independent weights.
     rotation, _ = independent_rotation(white.scores, rng, "adaptive", 10, 1e-2)
@@ -70,14 +54,14 @@ def factorise(
     weights = weights.clip(0)
     sweep(weights, gram, cross)
 
-    enough = tolerance * np.sqrt(len(samples)) * float(np.linalg.norm(white.loadings))
+    enough = tolerance * np.sqrt(count) * float(np.linalg.norm(axes[:-1]))
     weights, parts = admm(compressed, weights, parts, iterations, enough)
     steps = hals(compressed, weights, parts, iterations, enough)
-    full = Target(samples)
-    if compressed.power < (1 - LOSSLESS) * full.power:
+    if np.sum(axes**2) < (1 - LOSSLESS) * ((white.spread / unit) ** 2 + axes[-1] @ axes[-1]):
+        full = Target(additive_samples(data, strict=False))
         steps += hals(full, weights, parts, iterations, enough)
     planted.note(steps=steps)
-    return Factors(samples, weights, parts)
+    return weights, parts
 
 
 def additive_samples(data: Mixtures, *, strict: bool = True) -> Array:
@@ -85,9 +69,14 @@ def additive_samples(data: Mixtures, *, strict: bool = True) -> Array:
 
     Least squares is not `strict`: it takes the negative values that noise leaves.
     """
-    low, high = data.samples.min(), data.samples.max()
     samples = np.empty(data.samples.shape, np.float32)
-    np.divide(data.samples, max(high, -low), out=samples)
-    if low < 0 and (strict or not mostly_positive(samples)):
-        raise planted.NotApplicable("NMF needs non-negative samples")
+    np.divide(data.samples, _additive_peak(data, strict=strict), out=samples)
     return samples
+
+
+def _additive_peak(data: Mixtures, *, strict: bool) -> float:
+    low, high = data.samples.min(), data.samples.max()
+    unit = float(max(high, -low))
+    if low < 0 and (strict or not mostly_positive(data.samples / unit)):
+        raise planted.NotApplicable("NMF needs non-negative samples")
+    return unit

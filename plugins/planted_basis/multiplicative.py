@@ -47,8 +47,8 @@ def nmf_kl(
     x = additive_samples(data)
     # Least squares comes close once each feature is divided by its Poisson deviation.
     deviation = np.sqrt(x.mean(axis=0) + 1e-6 * x.mean())
-    start = factorise(Mixtures(x / deviation, data.rank), rng)
-    w, h = start.weights, start.parts * deviation
+    w, h = factorise(Mixtures(x / deviation, data.rank), rng)
+    h = h * deviation
     # Its zeros are lifted, as these updates move an entry in proportion to its size.
     w, h = (f + 0.03 * f.mean(axis=1, keepdims=True) + FLOOR for f in (w, h))
     w *= x.sum() / (w.sum(axis=1) @ h.sum(axis=1))

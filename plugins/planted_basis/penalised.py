@@ -12,7 +12,7 @@ import numpy as np
 import scipy
 
 import planted
-from planted_basis.alternating import factorise
+from planted_basis.alternating import additive_samples, factorise
 from planted_basis.task import Array, Count, Mixtures, NonNegative, Positive, basis
 from planted_basis.vectors import unit_rows
 
@@ -29,13 +29,13 @@ def nmf_sparse(
     tolerance: Positive = 1e-3,
 ) -> Array:
     """NMF with sparse weights: ½‖X − WᵀH‖² + sparseness · σ · ΣW, with parts of unit length."""
-    start = factorise(data, rng)
-    threshold = sparseness * start.noise()
+    x, weights, parts, noise = _start(data, rng)
+    threshold = sparseness * noise
 
     def shrink(_: int, row: Array) -> Array:
         return (row - threshold).clip(0)
 
-    _, parts = _descend(start.samples, start.weights, start.parts, shrink, iterations, tolerance)
+    _, parts = _descend(x, weights, parts, shrink, iterations, tolerance)
     return unit_rows(parts)
 
 
@@ -53,8 +53,8 @@ def nmf_smooth(
     D takes differences between neighbours along each axis of `data.shape`, or else between
     successive features.
     """
-    start = factorise(data, rng)
-    limit = smoothness * start.noise()
+    x, weights, parts, noise = _start(data, rng)
+    limit = smoothness * noise
     shape = data.shape or data.samples.shape[1:]
     difference = _differences(shape)
     adjoint = difference.T.tocsr()
@@ -69,8 +69,14 @@ def nmf_smooth(
         smooth: Array = np.maximum(row - adjoint @ dual, 0)
         return smooth
 
-    parts, _ = _descend(start.samples.T, start.parts, start.weights, denoise, iterations, tolerance)
+    parts, _ = _descend(x.T, parts, weights, denoise, iterations, tolerance)
     return unit_rows(parts)
+
+
+def _start(data: Mixtures, rng: np.random.Generator) -> tuple[Array, Array, Array, float]:
+    """X, the W and H of `nmf`, and σ."""
+    x, (weights, parts) = additive_samples(data, strict=False), factorise(data, rng)
+    return x, weights, parts, float(np.sqrt(np.mean(np.square(x - weights.T @ parts))))
 
 
 def _differences(shape: tuple[int, ...]) -> "scipy.sparse.csr_array[np.float32]":

@@ -23,7 +23,7 @@ def nmf_minimum_volume(
     noise pushes a wall neither in nor out.
     """
     samples = data.samples / peak(data.samples)
-    filters = np.linalg.pinv(unit_rows(factorise(data, rng).parts)).T  # (rank, features)
+    filters = np.linalg.pinv(unit_rows(factorise(data, rng)[1])).T  # (rank, features)
     weights = filters @ samples.T  # (rank, samples)
     if np.linalg.matrix_rank(weights, rtol=1e-6) < data.rank:
         raise planted.NotApplicable("the samples fill fewer dimensions than the rank: no volume")

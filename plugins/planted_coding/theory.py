@@ -68,9 +68,15 @@ def optimal_code(
     modes = modes_of(source)
     power = powers(modes.explained, units, snr)
     sent = len(power)
-    frame = np.linalg.qr(rng.standard_normal((units, sent))).Q
-    mixing = equalise(frame * np.sqrt(power))
+    mixing = equalise(_frame(units, sent, rng) * np.sqrt(power))
     return mixing @ modes.whitener[:sent], modes.loadings[:, :sent] / (1 + power) @ mixing.T
+
+
+def _frame(units: int, modes: int, rng: np.random.Generator) -> Array:
+    """Orthonormal columns, (units, modes): random ones of the Hartley transform, cos + sin."""
+    wave = np.sqrt(2 / units) * np.sin(2 * np.pi * np.arange(units) / units + np.pi / 4)
+    places, frequencies = rng.permutation(units), rng.permutation(units)[:modes]
+    return np.asarray(wave[np.outer(places, frequencies) % units])
 
 
 def equalise(matrix: Array) -> Array:
@@ -84,7 +90,7 @@ def equalise(matrix: Array) -> Array:
     surplus -= surplus.mean()
     while pairs := min(np.count_nonzero(surplus < 0), np.count_nonzero(surplus > 0)):
         order = surplus.argsort()
-        short, long = order[:pairs], order[-pairs:]
+        short, long = order[:pairs], order[::-1][:pairs]  # like with like leaves little over
         a, b, u, v = surplus[short], surplus[long], rows[short], rows[long]
         overlap = np.vecdot(u, v)
         # The stable root of a + 2·overlap·t + bt² = 0.
