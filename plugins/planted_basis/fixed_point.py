@@ -8,6 +8,8 @@ from planted_basis.task import Array, Count, Mixtures, Positive, basis
 from planted_basis.whitening import whiten
 
 SKEW_STEPS = 10
+CREEPING = 0.8  # the cosine between successive steps
+MOMENTUM = 0.8
 
 
 @basis.method
@@ -23,7 +25,7 @@ def fastica(
 
     On whitened samples z, W ← E[g(Wz) zᵀ] − diag(E[g′(Wz)]) W, then the nearest rotation
     (Hyvärinen and Oja, 2000), until 1 − |cos| between successive rows is below `tolerance`.
-    Returns the mixing vectors, not the filters.
+    Momentum hastens it where it creeps. Returns the mixing vectors, not the filters.
     """
     white = whiten(data.samples, data.rank, rng)
     rotation, steps = independent_rotation(white.scores, rng, contrast, iterations, tolerance)
@@ -78,12 +80,20 @@ def independent_rotation(
 def _iterate(
     z: Array, rotation: Array, nonlinearity: Nonlinearity, iterations: int, tolerance: float
 ) -> tuple[Array, int]:
+    ahead, last = rotation, np.zeros_like(rotation)
     for step in range(iterations):
-        g, slope = nonlinearity(rotation @ z)
+        g, slope = nonlinearity(ahead @ z)
         previous = rotation
-        rotation = _nearest_rotation(g @ z.T / z.shape[1] - slope[:, None] * rotation)
-        if (1 - np.abs(np.vecdot(rotation, previous)) < tolerance).all():
+        rotation = _nearest_rotation(g @ z.T / z.shape[1] - slope[:, None] * ahead)
+        cosines = np.vecdot(rotation, ahead)
+        if (1 - np.abs(cosines) < tolerance).all():
             return rotation, step + 1
+        # Sources that are not quite independent make it creep one way. Then it gains momentum.
+        rotation *= np.copysign(1, cosines)[:, None]
+        change, ahead = rotation - ahead, rotation
+        if np.vdot(change, last) > CREEPING * np.linalg.norm(change) * np.linalg.norm(last):
+            ahead = _nearest_rotation(rotation + MOMENTUM * (rotation - previous))
+        last = change
     return rotation, iterations
 
 

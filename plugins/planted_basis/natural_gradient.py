@@ -10,6 +10,7 @@ from planted_basis.task import Array, Count, Mixtures, Positive, basis
 from planted_basis.whitening import whiten
 
 MIN_RATE, MAX_RATE = 0.05, 50.0
+LEAST_CURVATURE = 0.05
 HALVINGS = 16
 MEMORY = 0.9
 BLOCK = 30_000  # entries of y at a time, which then stay in the cache
@@ -29,7 +30,8 @@ def infomax(
     W ← W + η (I + E[θ(y) yᵀ]) W, with y = Wz and θ = p′/p (Stetter, Advanced Statistics, with its
     sign corrected), until no entry of the bracket exceeds `tolerance`. Plain Infomax has
     θ = −tanh y. The `extended` rule has θ = −y ∓ tanh y, with a sign for each source (Lee,
-    Girolami and Sejnowski, 1999). η is Barzilai and Borwein's, halved if the likelihood drops.
+    Girolami and Sejnowski, 1999). The bracket is divided by the likelihood's curvature for
+    independent y, which moves no fixed point. η is Barzilai and Borwein's, halved on a loss.
     """
     white = whiten(data.samples, data.rank, rng)
     z = white.scores
@@ -37,7 +39,8 @@ def infomax(
     unmixing = random_rotation(len(z), rng).astype(np.float64)
     now = _moments(unmixing, z)
     signs = np.ones(len(z))
-    rate, slack, previous = 1.0, 0.0, np.zeros_like(identity)
+    rate, slack = 0.5, 0.0
+    previous = direction = np.zeros_like(identity)
     for step in range(iterations):
         planted.note(steps=step + 1)
         covariance = unmixing @ unmixing.T  # E[y yᵀ], as z is white
@@ -46,12 +49,13 @@ def infomax(
         gradient = identity - signs[:, None] * now.tanh_y - extended * covariance
         if np.abs(gradient).max() < tolerance:
             break
-        curvature = np.vdot(previous, previous - gradient)
-        rate *= np.vdot(previous, previous) / curvature if curvature > 0 else 2
+        curvature = np.vdot(direction, previous - gradient)
+        rate *= np.vdot(direction, previous) / curvature if curvature > 0 else 2
+        direction = _newton(gradient, extended + signs * now.slope, covariance.diagonal())
         # A flipped sign spoils the estimate of curvature, so the rate is kept in bounds.
         rate = min(max(rate, MIN_RATE), MAX_RATE)
         for _ in range(HALVINGS):
-            trial = unmixing + rate * gradient @ unmixing
+            trial = unmixing + rate * direction @ unmixing
             then = _moments(trial, z)
             gain = then.log_det - now.log_det - signs @ (then.log_cosh - now.log_cosh)
             gain -= extended * (np.sum(trial**2) - np.sum(unmixing**2)) / 2
@@ -64,6 +68,16 @@ def infomax(
         slack = MEMORY * (slack + float(gain))
         unmixing, now, previous = trial, then, gradient
     return white.mixing_vectors(unmixing)
+
+
+def _newton(gradient: Array, slope: Array, variance: Array) -> Array:
+    """Entries ij and ji share the curvature [[aᵢⱼ, 1], [1, aⱼᵢ]], where aᵢⱼ = −E[θ′(yᵢ)] E[yⱼ²]."""
+    a = np.outer(slope, variance)
+    least = (a + a.T - np.hypot(a - a.T, 2)) / 2  # eigenvalue
+    a += (LEAST_CURVATURE - least).clip(0)
+    direction: Array = (a.T * gradient - gradient.T) / (a * a.T - 1)
+    np.fill_diagonal(direction, gradient.diagonal() / 2)
+    return direction
 
 
 @dataclass(frozen=True)

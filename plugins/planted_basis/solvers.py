@@ -12,10 +12,11 @@ import numpy as np
 from planted_basis.task import Array
 from planted_basis.vectors import unit_rows
 
-# Overshooting each row's minimum still descends for any factor below 2, and gets there sooner.
+# Overshooting each minimum still descends for any factor below 2, and gets there sooner.
 RELAXATION = 1.4
-ADMM_PENALTY = 0.05
-ADMM_ROUND = 4
+ADMM_RELAXATION = 1.7
+ADMM_PENALTY = 0.15
+ADMM_ROUND = 3
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,12 @@ def admm(
 
 def _admm_step(factor: Array, dual: Array, gram: Array, cross: Array) -> None:
     penalty = ADMM_PENALTY * gram.diagonal() + 1e-12
-    factor -= dual
-    factor *= penalty[:, None]
-    factor += cross
-    dual += np.linalg.inv(gram + np.diag(penalty)) @ factor
+    pull = factor - dual
+    pull *= penalty[:, None]
+    pull += cross
+    dual += ADMM_RELAXATION * np.linalg.inv(gram + np.diag(penalty)) @ pull
+    factor *= 1 - ADMM_RELAXATION
+    dual += factor
     np.maximum(dual, 0, out=factor)
     dual -= factor
 

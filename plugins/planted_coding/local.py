@@ -1,18 +1,18 @@
 """Robust codes with compact receptive fields, as in a retina."""
 
 import numpy as np
+import scipy
 
 import planted
 from planted_coding.model import Array
 from planted_coding.task import Channel, Code, code_along, coding
 from planted_coding.theory import equalise, modes_of, powers
 
-MOST_UNITS = 4096  # time grows as their cube
 MOST_STEPS = 50
 MOST_TURN = 0.3  # radians that a unit may turn in one step
 
 
-@coding.method
+@coding.method(requires=["scipy.sparse.linalg"])
 def robust_local(data: Channel, rng: np.random.Generator) -> Code:
     """Robust coding at the same least error, with each unit looking at its own part of the patch.
 
@@ -22,8 +22,6 @@ def robust_local(data: Channel, rng: np.random.Generator) -> Code:
     """
     if len(data.layout) > 2:
         raise planted.NotApplicable(f"needs patches of one or two dimensions, not {data.layout}")
-    if data.units > MOST_UNITS:
-        raise planted.NotApplicable(f"takes at most {MOST_UNITS} units")
     source = data.source()
     modes = modes_of(source)
     gains = np.sqrt(powers(modes.explained, data.units, data.snr))
@@ -52,15 +50,28 @@ def _equalise_gently(rows: Array) -> Array:
     the graph Laplacian of the weights Gᵢⱼ². Givens rotations, which would mix distant units, are
     left only the remainder.
     """
-    identity = np.eye(len(rows))
     for _ in range(MOST_STEPS):
-        gram = rows @ rows.T / np.vecdot(rows, rows).mean()
-        surplus = gram.diagonal() - 1
+        unit = rows / np.sqrt(np.vecdot(rows, rows).mean())
+        surplus = np.vecdot(unit, unit) - 1
         if np.abs(surplus).max() < 1e-12:
             break
-        laplacian = np.diag(np.sum(gram**2, axis=1)) - gram**2
-        x = np.linalg.solve(laplacian + 1e-9 * identity, -surplus / 2)
-        turn = (x[:, None] - x) * gram
-        turn /= max(1, np.linalg.norm(turn, axis=1).max() / MOST_TURN)
-        rows = np.linalg.solve(identity - turn / 2, rows + turn / 2 @ rows)  # Cayley: orthogonal
+        x = _solve_laplacian(unit, -surplus / 2)
+        squares = x**2 * _spread(unit, x**0) - 2 * x * _spread(unit, x) + _spread(unit, x**2)
+        x /= max(1, np.sqrt(squares.max().clip(0)) / MOST_TURN)  # the squares are those of Ω's rows
+        # Ω/2 = UVᵀ, so Cayley's rotation (I − Ω/2)⁻¹(I + Ω/2) is I + 2U(I − VᵀU)⁻¹Vᵀ.
+        u, v = np.hstack([x[:, None] * unit, -unit]) / 2, np.hstack([unit, x[:, None] * unit])
+        rows = rows + 2 * u @ np.linalg.solve(np.eye(u.shape[1]) - v.T @ u, v.T @ rows)
     return equalise(rows)
+
+
+def _spread(rows: Array, x: Array) -> Array:
+    """Σⱼ Gᵢⱼ²xⱼ, without forming G, which is (units, units)."""
+    return np.asarray(np.vecdot(rows @ (rows.T * x @ rows), rows))
+
+
+def _solve_laplacian(rows: Array, target: Array) -> Array:
+    degrees = _spread(rows, np.ones(len(rows))) + 1e-9
+    laplacian = scipy.sparse.linalg.LinearOperator(
+        (len(rows), len(rows)), lambda x: degrees * x - _spread(rows, x), dtype=float
+    )
+    return np.asarray(scipy.sparse.linalg.cg(laplacian, target, rtol=1e-3, maxiter=200)[0])

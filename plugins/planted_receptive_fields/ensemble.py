@@ -69,14 +69,16 @@ class Ensemble:
         require_few_features(self.features)
         index = np.flatnonzero(gains.any(axis=0))
         chosen = gains[:, index].T.astype(np.float32)
-        total = np.zeros((len(gains) * (self.features + 1),) * 2)
+        count, plain = len(gains), gains.dtype == bool and len(gains) == 1
+        size = count * self.features
+        squares, sums = np.zeros((size, size)), np.zeros((count, size))
         for block, rows in self.batches(index):
-            jacobian = np.empty((len(rows), len(gains), self.features + 1), np.float32)
-            np.multiply(chosen[block, :, None], rows[:, None, :], out=jacobian[..., :-1])
-            jacobian[..., -1] = chosen[block]
-            flat = jacobian.reshape(len(rows), -1)
-            total += flat.T @ flat
-        return total
+            flat = rows if plain else (chosen[block, :, None] * rows[:, None]).reshape(-1, size)
+            squares += flat.T @ flat
+            sums += chosen[block].T @ flat
+        total = np.block([[squares, sums.T], [sums, chosen.T.astype(float) @ chosen]])
+        order = np.c_[np.arange(size).reshape(count, -1), size + np.arange(count)].ravel()
+        return total if count == 1 else total[order][:, order]
 
     def _cached_blocks(self) -> Iterator[slice]:
         return _blocks(len(self.rows), max(1, 2**18 // self.features))

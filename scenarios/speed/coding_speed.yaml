@@ -34,12 +34,12 @@ claims:
     metric: training_excess
     method: robust
     beats: gradient-64
-  - says: With 512 units it is 10 times as fast as the rule takes to come as near.
+  - says: With 512 units it is 30 times as fast as the rule takes to come as near.
     where: {units: 512}
     metric: seconds
     method: robust
     beats: gradient-512
-    times: 10
+    times: 30
   - says: With 64 units it is 5 times as fast as the rule takes to come within even 1%.
     where: {units: 64}
     metric: seconds

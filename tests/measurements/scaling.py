@@ -1,8 +1,8 @@
 """Time simulators and methods at three sizes: python scaling.py [TASK_OR_METHOD...] > timings.md
 
 The series are in sizes/*.yaml. Each names a task, a simulator, its fixed `params`, the three
-values of what grows in `sizes`, and optionally `methods` (`all`, or a list of names and of
-{name, label, params}), the methods to leave out (`without`), and each method's `peers`.
+values of what grows in `sizes`, and optionally `methods` (`all`, or a list as in a scenario),
+methods to add (`also`) or leave out (`without`), and each method's `peers`.
 """
 
 import copy
@@ -11,6 +11,7 @@ import sys
 import time
 import tracemalloc
 import warnings
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import threadpoolctl
 import yaml
 
 from planted import NotApplicable, context
+from planted.plugins.estimators import Fit, estimator_class
 from planted.plugins.registry import discover
 from planted.sandbox.stopwatch import Stopwatch, TimedPolicy
 
@@ -94,9 +96,17 @@ def row(label, figures, peers=()):
 def chosen_methods(series, catalogue):
     entries = series.get("methods", [])
     entries = list(catalogue.of("method")) if entries == "all" else entries
+    entries = [*entries, *series.get("also", [])]
     entries = [{"name": each} if isinstance(each, str) else each for each in entries]
-    labelled = {each.get("label", each["name"]): each for each in entries}
+    labelled = {each.get("label") or each["name"]: each for each in entries}
     return {k: v for k, v in labelled.items() if k not in series.get("without", [])}
+
+
+def declaration_of(entry, catalogue):
+    if "name" in entry:
+        return catalogue.of("method")[entry["name"]]
+    (adapter,) = catalogue.of("estimator").values()
+    return replace(adapter, function=Fit(adapter.function, estimator_class(entry["estimator"])))
 
 
 def table(series, catalogue, only):
@@ -120,7 +130,7 @@ def table(series, catalogue, only):
     drivers = [each.function for each in catalogue.of("driver").values()]
     figures = {}
     for label, entry in methods.items():
-        method = catalogue.of("method")[entry["name"]]
+        method = declaration_of(entry, catalogue)
         fixed = method.function, entry.get("params", {}), drivers
 
         def prepare(problem, fixed=fixed):
