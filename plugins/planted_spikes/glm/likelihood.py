@@ -11,6 +11,7 @@ import numpy as np
 from planted_spikes.arrays import Floats, Integers
 from planted_spikes.glm.design import Design
 from planted_spikes.glm.link import Link
+from planted_spikes.glm.moments import Moments
 
 # A stretch of the design of this many numbers stays in the cache from one product to the next.
 _STRETCH = 2**18
@@ -36,9 +37,9 @@ class Likelihood:
         return Likelihood(design, self.counts[bins], offset, self.link)
 
     def under(self, *, offset: Floats | None = None, link: Link | None = None) -> Likelihood:
-        """The same counts under another offset or link, without computing their Hessians again."""
+        """The same counts under another offset or link, without computing their moments again."""
         other = Likelihood(self.design, self.counts, offset, link)
-        vars(other).update(spikes=self.spikes, rough_hessians=self.rough_hessians)
+        vars(other).update(spikes=self.spikes, triggered=self.triggered)
         return other
 
     @cached_property
@@ -79,24 +80,23 @@ class Likelihood:
         return total
 
     @cached_property
-    def rough_hessians(self) -> list[Floats]:
-        """Each cell's Hessian near its optimum, known before any fit.
+    def steady(self) -> Moments:
+        """The design's moments over all bins."""
+        return Moments.steady((part.design for part in self._stretches()), len(self.counts))
 
-        There λₜ is the mean of yₜ, so Σₜ λₜxₜxₜᵀ is close to Σₜ yₜxₜxₜᵀ, which needs only the bins
-        with spikes. It is shrunk towards a steady cell's Hessian, the more the fewer spikes.
+    @cached_property
+    def triggered(self) -> dict[int, Moments]:
+        """The design's moments at the spikes of each cell that fires.
+
+        At the optimum λₜ is the mean of yₜ, so the Hessian Σₜ λₜxₜxₜᵀ is close to Σₜ yₜxₜxₜᵀ.
         """
-        steady = sum(
-            part.design.gram(np.full(len(part.counts), 1 / len(self.counts), np.float32))
-            for part in self._stretches()
-        )
-        hessians = []
-        for counts, spikes in zip(np.ascontiguousarray(self.counts.T), self.spikes, strict=True):
-            bins = np.flatnonzero(counts > 0)
-            rows = self.design.rows(bins)
-            rows *= np.sqrt(counts[bins, None])
-            share = max(0.03, self.design.columns / (self.design.columns + len(bins)))
-            hessians.append((1 - share) * (rows.T @ rows) + float(share * spikes) * steady)
-        return hessians
+        parts = (part.design.project(part.counts) for part in self._stretches())
+        sums, counts = sum(parts, np.zeros(())).T, np.ascontiguousarray(self.counts.T)
+        return {
+            cell: self.steady.at_spikes(self.design, counts[cell], sums[cell] / spikes)
+            for cell, spikes in enumerate(self.spikes)
+            if spikes
+        }
 
     def _log_rate(self, weights: Floats, cells: Integers) -> tuple[Floats, Floats | float]:
         drive = self.design.times(weights)

@@ -5,16 +5,20 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
-from numpy.typing import NDArray
 
 import planted
 from planted_spikes.arrays import Floats
+from planted_spikes.glm.curvature import (
+    ROUNDING,
+    invert,
+    penalised_inverse,
+    penalised_solve,
+    update,
+)
 from planted_spikes.glm.likelihood import Likelihood
 from planted_spikes.glm.penalties import Penalty
 
 TOLERANCE = 1e-3  # nats for each cell; single precision resolves little more
-_ROUNDING = 1e-6  # of a loss or a Hessian summed in single precision
 _REFRESH = 20  # steps after which a cell has earned its exact Hessian
 
 # Yields weights to try, is sent their loss and gradient, and returns (weights, converged).
@@ -54,17 +58,17 @@ def minimise(
 ) -> Fit:
     """Minimise loss + ½ Σ ridge · w² + penalty for each cell, to within `tolerance` nats.
 
-    `ridge` is (cells, columns); where it is infinite the weight is zero. A silent cell's
-    optimum lies at minus infinity, so it keeps a steady rate of half a spike in the recording.
+    `ridge` is (cells, columns), and zero for the constant; where it is infinite the weight is zero.
+    A silent cell's optimum lies at minus infinity, so it keeps a steady rate of half a spike in
+    the recording.
     """
     weights = likelihood.constant()
     converged = [not spikes for spikes in likelihood.spikes]
-    start = np.where(np.isfinite(ridge), weights if start is None else start, 0.0)
     searches = {
         cell: _search(
             likelihood,
             cell,
-            start[cell],
+            None if start is None else np.where(np.isfinite(ridge[cell]), start[cell], 0.0),
             ridge[cell],
             penalties[cell] if penalties else None,
             tolerance,
@@ -90,45 +94,84 @@ def minimise(
 def _search(
     likelihood: Likelihood,
     cell: int,
-    weights: Floats,
+    start: Floats | None,
     ridge: Floats,
     penalty: Penalty | None,
     tolerance: float,
     steps: int,
 ) -> Search:
     """One cell's BFGS descent. Only a small predicted gain counts as convergence."""
-    free = np.isfinite(ridge)
-    ridge = np.where(free, ridge, 0.0)
+    spikes, shrinkage = likelihood.spikes[cell], np.where(np.isfinite(ridge), ridge, 0.0)
 
     def unsmooth(w: Floats) -> float:
         return penalty.value(w[penalty.columns.ravel()]) if penalty else 0.0
 
-    loss, gradient = yield weights
+    def smooth(w: Floats) -> Generator[Floats, tuple[float, Floats], tuple[Floats, float, Floats]]:
+        w, loss, gradient = _levelled(likelihood, cell, w, *(yield w))
+        return w, loss + float(shrinkage @ w**2) / 2, gradient + shrinkage * w
+
+    first = _first_guess(likelihood, cell, ridge) if start is None else start
+    weights, loss, gradient = yield from smooth(first)
+    if start is None and not loss < spikes * (1 - np.log(spikes / len(likelihood.counts))):
+        weights, loss, gradient = yield from smooth(likelihood.constant()[cell])
     if not np.isfinite(loss):
         return weights, False
-    loss, gradient = loss + float(ridge @ weights**2) / 2, gradient + ridge * weights
-    inverse = _inverse(likelihood.rough_hessians[cell], ridge, free)
-    noise = 10 * _ROUNDING * (abs(loss) + likelihood.spikes[cell])
+    inverse = penalised_inverse(spikes * likelihood.triggered[cell].second(), ridge)
+    noise = 10 * ROUNDING * (abs(loss) + spikes)
     reach = 1.0
     for step in range(1, steps + 1):
         if step % _REFRESH == 0:
-            inverse = _inverse(likelihood.hessian(weights, cell), ridge, free)
+            inverse = penalised_inverse(likelihood.hessian(weights, cell), ridge)
         trial = _propose(weights, gradient, inverse, reach, penalty)
-        move, relief = trial - weights, unsmooth(weights) - unsmooth(trial)
-        gain = relief - gradient @ move
+        relief = unsmooth(weights) - unsmooth(trial)
+        gain = relief - gradient @ (trial - weights)
         if reach == 1 and gain < tolerance + 1e-9 * noise:
             return trial, True
-        new_loss, new_gradient = yield trial
-        new_loss, new_gradient = (
-            new_loss + float(ridge @ trial**2) / 2,
-            new_gradient + ridge * trial,
-        )
+        trial, new_loss, new_gradient = yield from smooth(trial)
         if loss - new_loss + relief + noise < 1e-4 * gain:
             reach /= 3
             continue
-        _update(inverse, move, new_gradient - gradient)
+        update(inverse, trial - weights, new_gradient - gradient)
         weights, loss, gradient, reach = trial, new_loss, new_gradient, min(1.0, 3 * reach)
     return weights, False
+
+
+def _first_guess(likelihood: Likelihood, cell: int, ridge: Floats) -> Floats:
+    """The spike-triggered average, whitened by a covariance between the steady and the triggered.
+
+    That is exact for Gaussian features. The variance of one that suppresses spikes falls
+    exponentially on the way to the optimum, so the triggered covariance counts for more.
+    """
+    spikes, steady, triggered = (
+        likelihood.spikes[cell],
+        likelihood.steady,
+        likelihood.triggered[cell],
+    )
+    hessian = spikes * (steady.covariance + 3 * triggered.covariance) / 4
+    hessian[0, 0] = spikes
+    weights = penalised_solve(hessian, ridge, spikes * (triggered.mean - steady.mean))
+    middle = (steady.mean + triggered.mean) / 2
+    weights[0] = np.log(spikes / len(likelihood.counts)) - weights[1:] @ middle[1:]
+    return weights
+
+
+def _levelled(
+    likelihood: Likelihood, cell: int, weights: Floats, loss: float, gradient: Floats
+) -> tuple[Floats, float, Floats]:
+    """The same three after the constant is moved to its optimum, which needs no pass over the data.
+
+    What remains is far closer to a quadratic. Beyond a factor of ten, rounding would spoil it.
+    """
+    spikes = likelihood.spikes[cell]
+    expected = spikes + gradient[0]
+    if likelihood.link is not None or not (np.isfinite(loss) and 0.1 < expected / spikes < 10):
+        return weights, loss, gradient
+    scale = spikes / expected
+    return (
+        np.r_[weights[0] + np.log(scale), weights[1:]],
+        loss - gradient[0] - spikes * np.log(scale),
+        scale * gradient + (scale - 1) * spikes * likelihood.triggered[cell].mean,
+    )
 
 
 def _propose(
@@ -140,40 +183,8 @@ def _propose(
         return trial
     columns = penalty.columns.ravel()
     rows = inverse[columns]
-    precision = _invert(rows[:, columns])
+    precision = invert(rows[:, columns])
     nearest = penalty.nearest(trial[columns], precision / reach, weights[columns])
     trial += precision @ (nearest - trial[columns]) @ rows
     trial[columns] = nearest
     return trial
-
-
-def _update(inverse: Floats, move: Floats, change: Floats) -> None:
-    """The BFGS update of the inverse Hessian, in place."""
-    curvature, pushed = move @ change, inverse @ change
-    if curvature > 1e-8 * (change @ pushed):
-        other = (move * (1 + change @ pushed / curvature) / 2 - pushed) / curvature
-        inverse += np.array([move, other]).T @ np.array([other, move])
-
-
-def _inverse(hessian: Floats, ridge: Floats, free: NDArray[np.bool]) -> Floats:
-    # The floor covers rounding, and lets collinear or constant columns through.
-    floor = _ROUNDING * (np.diag(hessian) + _ROUNDING * hessian[0, 0])
-    penalised = hessian + np.diag(ridge + floor)
-    if free.all():
-        return _invert(penalised)
-    inverse: Floats = np.zeros_like(penalised)
-    kept = np.ix_(free, free)
-    inverse[kept] = _invert(penalised[kept])
-    return inverse
-
-
-def _invert(matrix: Floats) -> Floats:
-    """The inverse of a positive definite matrix, its diagonal raised if rounding spoilt that."""
-    factor, failed = scipy.linalg.lapack.dpotrf(matrix, lower=True)
-    if failed:
-        lowest = np.linalg.eigvalsh(matrix)[0]
-        shift = 2 * abs(lowest) + 1e-12 * np.trace(matrix) + 1e-100
-        return _invert(matrix + shift * np.eye(len(matrix)))
-    root = scipy.linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-    inverse: Floats = root.T @ root
-    return inverse

@@ -103,3 +103,19 @@ def test_a_fit_that_stops_short_says_so():
 def test_bad_input_is_refused(x, y, cause):
     with pytest.raises(ValueError, match=cause):
         poisson_regression(x, y)
+
+
+@pytest.mark.parametrize("kind", ["heavy tails", "skewed", "rare", "powers"])
+def test_features_that_are_far_from_gaussian(kind):
+    rng = np.random.default_rng(5)
+    x = {
+        "heavy tails": rng.standard_t(2, (5000, 8)),
+        "skewed": rng.lognormal(size=(5000, 8)),
+        "rare": rng.random((5000, 8)) < 0.005,
+        "powers": rng.random((5000, 1)) ** np.arange(1, 9),
+    }[kind]
+    x = (x - x.mean(0)) / x.std(0)
+    y = rng.poisson(np.exp((x @ rng.normal(0, 0.4, 8)).clip(max=5)))
+    (baseline,), (weights,) = poisson_regression(x, y)
+    peer = PoissonRegressor(alpha=1 / len(y), solver="newton-cholesky", tol=1e-8).fit(x, y)
+    assert objective(x, y, baseline, weights) < objective(x, y, peer.intercept_, peer.coef_) + 5e-3
