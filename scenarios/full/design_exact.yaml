@@ -7,6 +7,7 @@ simulator: gabor_cell
 params: {dimensions: 100, trials: 5000, target: 10}
 methods: [infomax, infomax_rank_one]
 references: []
+limits: {seconds: 7200}  # for the exact policy at larger `dimensions`
 replicates: 400
 seed: 0
 claims:

@@ -1,13 +1,12 @@
 title: The time to choose a stimulus of 800 pixels
 description: >
   A step is the choice of a stimulus and the update of the posterior. A fresh eigendecomposition
-  costs O(d³); the search in one plane costs O(d²). The rank-one update is at its cheapest in these
-  first trials, when most eigenvalues are still equal. The scenario design_exact compares what
-  they learn.
+  costs O(d³); the search in one plane costs O(d²). The scenario design_exact compares what they
+  learn.
 task: design
 simulator: gabor_cell
 params: {dimensions: 800, trials: 30}
-methods: [infomax, infomax_rank_one, infomax_eigh]
+methods: [infomax, infomax_eigh]
 references: []
 replicates: 5
 seed: 0
@@ -17,8 +16,3 @@ claims:
     method: infomax
     beats: infomax_eigh
     times: 100
-  - says: With a rank-one update of the eigendecomposition, a step takes under 100 ms.
-    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
-    metric: step_seconds
-    method: infomax_rank_one
-    at_most: 0.1

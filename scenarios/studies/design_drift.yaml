@@ -9,6 +9,7 @@ methods:
   - independent
   - infomax
   - {name: infomax, label: infomax-without-diffusion, params: {diffusion: 0}}
+references: [chance]
 replicates: 6
 seed: 0
 claims:

@@ -6,7 +6,7 @@ task: design
 simulator: gabor_cell
 params: {dimensions: 100, norm: 5, trials: 30000, target: 10}
 methods: [independent, infomax]
-references: []
+references: [cramer_rao]
 replicates: 14
 seed: 0
 claims:
@@ -16,6 +16,11 @@ claims:
     method: infomax
     beats: independent
     times: 10
+  - says: It needs at most 1.5 times the fewest trials that the Cramér–Rao bound allows any design.
+    metric: trials_to_10
+    method: infomax
+    beats: cramer_rao
+    times: 0.6667
   - says: It is an order of magnitude more efficient for a rough estimate too, to 45°.
     metric: trials_to_45
     method: infomax

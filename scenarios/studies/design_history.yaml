@@ -15,7 +15,6 @@ replicates: 10
 seed: 0
 claims:
   - says: With spike-history terms, infomax still beats independent stimuli.
-    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: late_error
     method: infomax
     beats: independent

@@ -14,7 +14,7 @@ from planted_spikes.experiments.metrics import (
 )
 from planted_spikes.experiments.picture import learning
 from planted_spikes.experiments.policies import independent, infomax, infomax_eigh, infomax_rank_one
-from planted_spikes.experiments.references import chance
+from planted_spikes.experiments.references import chance, cramer_rao
 from planted_spikes.experiments.simulators import gabor_cell
 from planted_spikes.experiments.task import Cell, Experiment, Policy, Setup, design, play
 
@@ -24,6 +24,7 @@ __all__ = [
     "Policy",
     "Setup",
     "chance",
+    "cramer_rao",
     "design",
     "error",
     "gabor_cell",

@@ -65,6 +65,7 @@ def _plane(belief: Belief, along: Floats) -> tuple[Floats, Floats]:
     seed, found = np.eye(1, size, pixel)[0], 1
     while found < len(basis):
         vector = seed - (basis @ seed) @ basis
+        vector -= (basis @ vector) @ basis  # a flat spectrum leaves little but rounding
         if (length := np.sqrt(vector @ vector)) ** 2 < 1e-8 * (seed @ seed):
             break
         basis[found] = vector / length

@@ -6,15 +6,16 @@ from planted_spikes.experiments.task import Cell, Experiment, design
 
 
 @design.metric(better="lower")
-def error(estimate: Experiment, truth: Cell) -> float:
-    """Angle between the last estimate and the filter, in degrees."""
-    return float(estimate.angles[-1])
+def error(estimate: Experiment, truth: Cell) -> float | None:
+    """Angle between the last estimate and the filter, in degrees, if no target ends the trials."""
+    return None if truth.target else float(estimate.angles[-1])
 
 
 @design.metric(better="lower")
-def late_error(estimate: Experiment, truth: Cell) -> float:
-    """Mean angle over the last quarter of the trials, in degrees."""
-    return float(estimate.angles[len(estimate.angles) * 3 // 4 :].mean())
+def late_error(estimate: Experiment, truth: Cell) -> float | None:
+    """Mean angle over the last quarter of the trials, in degrees, if no target ends them."""
+    late = estimate.angles[len(estimate.angles) * 3 // 4 :]
+    return None if truth.target else float(late.mean())
 
 
 @design.metric(better="lower")

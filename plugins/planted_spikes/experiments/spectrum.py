@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from planted_spikes.arrays import Floats, Integers
+from planted_spikes.experiments.multipole import cauchy_product
 
 _NEGLIGIBLE = 1e-13  # of the largest eigenvalue
 
@@ -11,8 +12,8 @@ _NEGLIGIBLE = 1e-13  # of the largest eigenvalue
 def downdate(values: Floats, vectors: Floats, change: Floats) -> tuple[Floats, Floats]:
     """The eigenvalues and eigenvectors of C − wwᵀ from those of a positive definite C, in no order.
 
-    The eigenvalues, and the eigenvectors in the old basis, cost O(d²). Turning the basis is one
-    matrix product over the directions that w touches. The arguments are left alone.
+    The eigenvalues, and the eigenvectors in the old basis, cost O(d²). Turning the basis costs
+    O(d² log d), over the directions that w touches. The arguments are left alone.
     """
     order = np.argsort(-values)
     values, rows = values[order], vectors.T[order]
@@ -29,8 +30,7 @@ def downdate(values: Floats, vectors: Floats, change: Floats) -> tuple[Floats, F
     if len(touched) == 1:
         values[touched] -= w[touched] ** 2
     elif len(touched):
-        values[touched], turn = _secular(values[touched], w[touched])
-        rows[touched] = turn @ rows[touched]
+        values[touched], rows[touched] = _secular(values[touched], w[touched], rows[touched])
     return values, rows.T
 
 
@@ -40,8 +40,8 @@ def _repeats(values: Floats, tolerance: float) -> list[Integers]:
     return [np.arange(first, last + 1) for first, last in edges.reshape(-1, 2)]
 
 
-def _secular(values: Floats, w: Floats) -> tuple[Floats, Floats]:
-    """The eigenvalues, and eigenvectors as rows, of diag(distinct falling values) − wwᵀ."""
+def _secular(values: Floats, w: Floats, rows: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues of diag(distinct falling values) − wwᵀ, and `rows` in its eigenbasis."""
     # LAPACK solves for diag(d²) + ρzzᵀ, so the spectrum is turned over and scaled.
     d, rho = np.sqrt(2 - values / values[0]), w @ w / values[0]
     z, gaps = w / np.linalg.norm(w), np.empty((len(w), len(w)))
@@ -49,10 +49,12 @@ def _secular(values: Floats, w: Floats) -> tuple[Floats, Floats]:
         difference, _, total, failed = scipy.linalg.lapack.dlasd4(root, d, z, rho)
         if failed:
             dense = np.linalg.eigh(np.diag(values) - np.outer(w, w))
-            return dense.eigenvalues, dense.eigenvectors.T
+            return dense.eigenvalues, dense.eigenvectors.T @ rows
         gaps[root] = difference * total  # d² − σ², to full relative precision
     # Löwner's formula gives the z for which these roots are exact, which keeps the rows orthogonal.
     spacings = (d - d[:, None]) * (d + d[:, None])
     np.fill_diagonal(spacings, 1.0)
-    turn = np.copysign(np.sqrt(abs(np.prod(gaps / spacings, axis=0))), z) / gaps
-    return values + values[0] * gaps.diagonal(), turn / np.linalg.norm(turn, axis=1, keepdims=True)
+    z = np.copysign(np.sqrt(abs(np.prod(np.divide(gaps, spacings, out=spacings), axis=0))), z)
+    turned = cauchy_product(gaps, z[:, None] * rows)
+    turned /= np.sqrt(np.einsum("ij,ij->i", turned, turned))[:, None]
+    return values + values[0] * gaps.diagonal(), turned

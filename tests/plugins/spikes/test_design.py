@@ -4,10 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize
 
+import planted
 import planted_spikes as spikes
-from planted_spikes.experiments import learning
+from planted_spikes.experiments import cramer_rao, error, learning
 from planted_spikes.experiments.belief import Belief
 from planted_spikes.experiments.choice import _plane, exact_choice, planar_choice, rescaled
+from planted_spikes.experiments.multipole import cauchy_product
 from planted_spikes.experiments.policies import Learner
 from planted_spikes.experiments.spectrum import downdate
 
@@ -97,6 +99,9 @@ def test_reference_trials_at_100_dimensions():
         experiment, problem = play(method, dimensions=100, trials=30_000, target=10)
         assert spikes.trials_to_10(experiment, problem.truth) == len(experiment.angles)
         assert len(experiment.angles) == pytest.approx(expected, rel=0.35)
+        assert (
+            error(experiment, problem.truth) is spikes.late_error(experiment, problem.truth) is None
+        )
 
 
 @pytest.mark.parametrize("method", POLICIES)
@@ -133,3 +138,42 @@ def test_every_policy_meets_the_same_drift():
 def test_a_stimulus_that_is_too_strong_is_refused():
     with pytest.raises(ValueError, match="norm of at most 5"):
         play(lambda data, rng: Learner(Belief.prior(25), lambda: np.full(25, 2.0)))
+
+
+@pytest.mark.parametrize("decades", [0, 9])
+def test_multipoles_give_the_plain_product_however_the_poles_cluster(decades):
+    rng = np.random.default_rng(7)
+    spacings = rng.random(2200) * 10 ** (decades * np.sin(np.arange(2200) / 100) ** 2)
+    points, charges = spacings.cumsum(), rng.standard_normal((1100, 3))
+    gaps = points[::2] - points[1::2, None]
+    size = abs(1 / gaps) @ abs(charges)
+    assert cauchy_product(gaps, charges) / size == pytest.approx(
+        1 / gaps @ charges / size, abs=1e-12
+    )
+
+
+def test_the_plane_stays_orthonormal_when_the_spectrum_is_nearly_flat():
+    rng = np.random.default_rng(8)
+    belief, noise = Belief.prior(50), rng.standard_normal((50, 50))
+    belief.lower += 1e-6 * (noise + noise.T)
+    along = rescaled(rng.standard_normal(50), 1.0)
+    plane, within = _plane(belief, along)
+    assert plane @ plane.T == pytest.approx(np.eye(2), abs=1e-9)
+    assert within == pytest.approx(plane @ covariance(belief) @ plane.T, abs=1e-10)
+
+
+def test_the_bound_is_the_error_of_the_best_stimuli_when_the_filter_is_known():
+    rng = np.random.default_rng(9)
+    problem = spikes.gabor_cell(rng, dimensions=9, norm=3.0, trials=80)
+    bound = spikes.play(cramer_rao(problem, rng), problem, rng).angles[-1]
+    across = np.linalg.svd(problem.truth.filter.reshape(1, -1)).Vh[1:]
+
+    def variance(a):
+        x = 3 * (np.cos(a) * problem.truth.filter.ravel() + np.sin(a) * np.r_[across, -across])
+        fisher = 5 * x.T * np.exp(x @ problem.truth.filter.ravel()) @ x
+        return np.trace(across @ np.linalg.inv(fisher) @ across.T)
+
+    least = optimize.minimize_scalar(variance, bounds=(0.1, 1.5)).fun
+    assert np.tan(np.radians(bound)) ** 2 == pytest.approx(least)
+    with pytest.raises(planted.NotApplicable):
+        cramer_rao(spikes.gabor_cell(rng, drift=1e-4), rng)

@@ -1,0 +1,18 @@
+title: Exact infomax in real time
+description: >
+  The eigendecomposition of the posterior of 400 pixels is kept by rank-one updates. They are
+  cheap while many eigenvalues are still equal, so the experiment runs until the median step is one
+  that turns every eigenvector.
+task: design
+simulator: gabor_cell
+params: {dimensions: 400, trials: 1000}
+methods: [infomax_rank_one]
+references: []
+replicates: 5
+seed: 0
+claims:
+  - says: With a rank-one update of the eigendecomposition, a step takes under 100 ms.
+    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
+    metric: step_seconds
+    method: infomax_rank_one
+    at_most: 0.1
