@@ -85,19 +85,24 @@ from planted_spikes.information import (
     stimulus_information,
     truth_error,
 )
+from planted_spikes.networks.files import bin_spikes
 from planted_spikes.networks.model import CommonInput, Network
-from planted_spikes.networks.recording import Recording, bin_spikes
+from planted_spikes.networks.recording import Recording
 from planted_spikes.networks.retina import retina
 from planted_spikes.networks.sampling import RunawayError, sample
 from planted_spikes.trains import (
     Description,
     Trains,
+    adaptivekde_kernel,
+    adaptivekde_psth,
     autocorrelogram_error,
     dead_time_poisson,
     fano,
     fano_error,
     homogeneous,
     inhomogeneous,
+    interval_correlation,
+    interval_correlation_error,
     interval_error,
     kernel,
     point_process,
@@ -124,6 +129,8 @@ __all__ = [
     "RunawayError",
     "Setup",
     "Trains",
+    "adaptivekde_kernel",
+    "adaptivekde_psth",
     "autocorrelogram_error",
     "bin_spikes",
     "bits",
@@ -157,6 +164,8 @@ __all__ = [
     "infomax_eigh",
     "infomax_rank_one",
     "inhomogeneous",
+    "interval_correlation",
+    "interval_correlation_error",
     "interval_error",
     "kernel",
     "laplace",

@@ -1,4 +1,4 @@
-"""The array and parameter types that all five tasks share."""
+"""The array and parameter types that all five tasks share, and their checks."""
 
 from typing import Annotated, Any, TypeAlias
 
@@ -43,7 +43,6 @@ def centre_and_scale(samples: Floats) -> tuple[Floats, Floats]:
     return samples.mean(axis=0), np.where(varies, samples.std(axis=0), np.inf)
 
 
-def explained(estimate: Floats, truth: Floats, centre: Floats | float = 0.0) -> float | None:
-    """R²: the share of the truth's variance about `centre` that is explained, if it has any."""
-    variance = np.sum((truth - centre) ** 2)
-    return float(1 - np.sum((estimate - truth) ** 2) / variance) if variance else None
+def bin_of(seconds: Floats, width: float) -> Integers:
+    """Each time's bin. A time on an edge goes to the later bin, however it was rounded."""
+    return np.floor(seconds / width + 1e-6).astype(np.intp)

@@ -24,6 +24,18 @@ claims:
     metric: autocorrelogram_error
     method: kernel
     at_most: 0.06
+  - says: Its successive intervals are independent, and so uncorrelated.
+    source: Stetter, Advanced Statistics
+    where: {case: homogeneous}
+    metric: interval_correlation
+    method: psth
+    ties: true_process
+    within: 0.02
+  - says: Where the rate varies, successive intervals of a Poisson process are correlated.
+    where: {case: inhomogeneous}
+    metric: interval_correlation
+    method: psth
+    at_least: 0.03
   - says: The variance of a Poisson count equals its mean, whether or not the rate varies.
     source: Stetter, Advanced Statistics
     where: {case: [homogeneous, inhomogeneous]}

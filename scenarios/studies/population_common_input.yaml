@@ -19,7 +19,6 @@ claims:
     method: coupled
     at_least: 1
   - says: A state-space GLM finds far less of this false coupling.
-    source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: false_coupling
     method: state_space
     beats: coupled-fixed

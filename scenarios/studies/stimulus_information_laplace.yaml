@@ -12,7 +12,7 @@ methods: [laplace, hit_and_run, linear_bound]
 replicates: 6
 seed: 0
 claims:
-  - says: For a population, the Laplace approximation is within 7% of the information.
+  - says: The Laplace approximation gives the information that a population carries, here to 7%.
     source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     where: {case: mosaic}
     metric: ratio
@@ -27,7 +27,7 @@ claims:
     within: 0.07
     expect: fails
     reason: With few spikes the posterior is skewed, and its curvature at the mode is too small.
-  - says: Hit-and-run Monte Carlo gives the information to 0.06 bit, so it can check the approximation.
+  - says: Hit-and-run Monte Carlo can check the approximation, here to 0.06 bit.
     source: Paninski, Statistical models for neural encoding, decoding, information estimation, and optimal on-line stimulus design
     metric: error
     method: hit_and_run

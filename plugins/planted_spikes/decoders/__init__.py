@@ -1,11 +1,12 @@
 """The `decoding` task."""
 
 from planted_spikes.decoders.bayesian import map_coupled, map_lnp, map_uncoupled, most_probable
+from planted_spikes.decoders.files import recorded_message
 from planted_spikes.decoders.metrics import error, r2
 from planted_spikes.decoders.picture import reconstruction
 from planted_spikes.decoders.references import chance, true_model
 from planted_spikes.decoders.regression import fit_estimator, linear
-from planted_spikes.decoders.simulators import flicker, recorded_message
+from planted_spikes.decoders.simulators import flicker
 from planted_spikes.decoders.task import Message, Truth, decoding, well_formed
 
 __all__ = [

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from planted_spikes.arrays import Floats, explained
+from planted_spikes.arrays import Floats
 from planted_spikes.decoders.task import Truth, decoding
 
 
 @decoding.metric(better="higher")
 def r2(estimate: Floats, truth: Truth) -> float | None:
     """Share of the stimulus's variance that the reconstruction explains."""
-    return explained(estimate, truth.stimulus, truth.stimulus.mean(axis=0))
+    if (truth.stimulus == truth.stimulus[0]).all():
+        return None
+    return float(1 - np.mean((estimate - truth.stimulus) ** 2) / truth.stimulus.var(axis=0).mean())
 
 
 @decoding.metric(better="lower")

@@ -1,17 +1,14 @@
-"""A planted mosaic's spikes, and a user's own."""
+"""A planted mosaic's spikes."""
 
-from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
 from annotated_types import Interval
 
 import planted
-from planted_spikes.arrays import Fraction, Natural, NonNegative, Positive
+from planted_spikes.arrays import NonNegative, Positive
 from planted_spikes.decoders.task import Message, Truth, decoding
 from planted_spikes.networks.noise import record
-from planted_spikes.networks.recording import read_recording
 from planted_spikes.networks.retina import BIN_SECONDS, BINS_PER_FRAME, retina
 
 
@@ -39,27 +36,3 @@ def flicker(
     training = record(network, duration, rng, correlation)
     test = record(network, frames * BINS_PER_FRAME * BIN_SECONDS, rng, correlation)
     return planted.Problem(Message(training, test.spikes), Truth(test.stimulus, network))
-
-
-@decoding.simulator
-def recorded_message(
-    rng: np.random.Generator,
-    *,
-    stimulus: Path,
-    frame_seconds: Positive,
-    counts: Path | None = None,
-    times: Path | None = None,
-    stimulus_key: str | None = None,
-    spikes_key: str | None = None,
-    bins_per_frame: Natural = 4,
-    blocks: Natural = 5,
-    held_out: Fraction = 0.2,
-    lags: Natural = 12,
-    memory: Natural = 40,
-) -> planted.Problem[Message, Truth]:
-    """Your own stimulus with spike counts or times; the end of each block is decoded."""
-    keys = stimulus_key, spikes_key
-    whole = read_recording(stimulus, counts, times, frame_seconds, bins_per_frame, keys)
-    training, test = replace(whole, lags=lags, memory=memory).split_block(blocks, held_out)
-    message = Message(training, test.spikes)
-    return planted.Problem(message, Truth(test.stimulus), unit="a block of the recording")

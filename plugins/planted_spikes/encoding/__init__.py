@@ -1,6 +1,7 @@
 """The `population` task."""
 
 from planted_spikes.encoding.common import state_space
+from planted_spikes.encoding.files import recording
 from planted_spikes.encoding.glms import coupled, lnp, low_rank, uncoupled
 from planted_spikes.encoding.metrics import (
     bits_per_spike,
@@ -25,7 +26,7 @@ from planted_spikes.encoding.recovery import (
 )
 from planted_spikes.encoding.references import chance, true_model
 from planted_spikes.encoding.semiparametric import fitted_link
-from planted_spikes.encoding.simulators import common_input, mosaic, recording
+from planted_spikes.encoding.simulators import common_input, mosaic
 from planted_spikes.encoding.task import Truth, population, well_formed
 
 __all__ = [

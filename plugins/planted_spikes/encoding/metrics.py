@@ -1,9 +1,12 @@
 """How well a network predicts spikes. All of these apply to real data, except `psth_r2`."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from planted_spikes.arrays import Floats, explained
+from planted_spikes.arrays import Floats
 from planted_spikes.encoding.predictions import free_run, gain_per_spike, given_the_others
+from planted_spikes.encoding.statistics import Statistics
 from planted_spikes.encoding.task import Truth, population
 from planted_spikes.networks.model import Network, spike_drive
 from planted_spikes.networks.sampling import RunawayError
@@ -15,7 +18,8 @@ _SINGLE_TRIAL_BINS = 10_000
 def bits_per_spike(estimate: Network, truth: Truth) -> float | None:
     """Held-out log likelihood per spike, in bits over that of a steady rate."""
     test = truth.held_out
-    return gain_per_spike(estimate.log_counts(test.stimulus, test.spikes), test.spikes)
+    log_counts = estimate.log_counts(test.stimulus, test.spikes)
+    return gain_per_spike(log_counts, np.exp(log_counts), test.spikes)
 
 
 @population.metric(better=None)
@@ -32,10 +36,10 @@ def single_trial_bits(estimate: Network, truth: Truth) -> float | None:
         return None
     trial = truth.held_out.between(0, -(-_SINGLE_TRIAL_BINS // truth.held_out.bins_per_frame))
     try:
-        expected = given_the_others(estimate, trial, np.random.default_rng(truth.seed))
+        log_counts, counts = given_the_others(estimate, trial, np.random.default_rng(truth.seed))
     except RunawayError:
         return None
-    return gain_per_spike(np.log(expected.clip(1e-300)), trial.spikes)
+    return gain_per_spike(log_counts, counts, trial.spikes)
 
 
 @population.metric(better=None)
@@ -55,29 +59,41 @@ def runaway(estimate: Network, truth: Truth) -> float:
 @population.metric(better="higher")
 def psth_r2(estimate: Network, truth: Truth) -> float | None:
     """Variance of the mean response to a repeated stimulus that the fitted network explains."""
-    ours, theirs = free_run(estimate, truth), truth.statistics.psth
-    if ours is None or ours.psth is None or theirs is None:
+    if truth.statistics.psth is None:
         return None
-    return explained(ours.psth, theirs, theirs.mean(axis=0))
+    return _reproduced(estimate, truth, lambda each: np.asarray(each.psth), about_mean=True)
 
 
 @population.metric(better="higher")
 def pair_r2(estimate: Network, truth: Truth) -> float | None:
     """Share of the cross-correlograms between cells that the fitted network reproduces."""
-    if (ours := free_run(estimate, truth)) is None:
-        return None
     between = ~np.eye(len(estimate.baselines), dtype=bool)
-    return _reproduced(ours.pairs[:, between], truth.statistics.pairs[:, between])
+    return _reproduced(estimate, truth, lambda each: each.pairs[:, between])
 
 
 @population.metric(better="higher")
 def triplet_r2(estimate: Network, truth: Truth) -> float | None:
     """Share of the excess coincidences of three cells that the fitted network reproduces."""
-    ours = free_run(estimate, truth)
-    return None if ours is None else _reproduced(ours.triplets, truth.statistics.triplets)
+    return _reproduced(estimate, truth, lambda each: each.triplets)
 
 
-def _reproduced(ours: Floats, theirs: Floats) -> float | None:
+def _reproduced(
+    estimate: Network, truth: Truth, part: Callable[[Statistics], Floats], about_mean: bool = False
+) -> float | None:
+    """R² of one `part` of the statistics, less the noise of simulating them.
+
+    Left in, that noise would count most against the models that rightly vary from trial to trial.
+    """
+    if (ours := free_run(estimate, truth)) is None:
+        return None
+    theirs = part(truth.statistics)
     # A cell that the model silences predicts no correlation; one that was silent has none.
     known = np.isfinite(theirs)
-    return explained(np.nan_to_num(ours[known]), theirs[known])
+    our_noise, their_noise = (
+        np.nansum(part(each.noise)[known] ** 2) if each.noise else 0.0
+        for each in (ours, truth.statistics)
+    )
+    centred = theirs - theirs.mean(axis=0) if about_mean else theirs
+    variance = np.sum(centred[known] ** 2) - their_noise
+    error = np.sum((np.nan_to_num(part(ours)) - theirs)[known] ** 2) - our_noise - their_noise
+    return float(1 - error / variance) if variance > their_noise else None

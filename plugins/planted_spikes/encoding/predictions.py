@@ -14,18 +14,16 @@ from planted_spikes.networks.model import Network, spike_drive
 from planted_spikes.networks.recording import Recording
 from planted_spikes.networks.sampling import RunawayError, respond
 
-_DRAWS = 24
+_DRAWS, _GROUPS = 24, 8
 
 
-def gain_per_spike(log_counts: Floats, spikes: Integers) -> float | None:
+def gain_per_spike(log_counts: Floats, counts: Floats, spikes: Integers) -> float | None:
     """The log likelihood in bits per spike, over that of each cell's own mean rate."""
     if not spikes.any():
         return None
     totals = spikes.sum(axis=0)
     steady = np.sum(scipy.special.xlogy(totals, totals / len(spikes)) - totals)
-    return float(
-        (np.sum(spikes * log_counts - np.exp(log_counts)) - steady) / totals.sum() / np.log(2)
-    )
+    return float((np.sum(spikes * log_counts - counts) - steady) / totals.sum() / np.log(2))
 
 
 @lru_cache(maxsize=1)
@@ -38,8 +36,14 @@ def free_run(network: Network, truth: Truth) -> Statistics | None:
         return None
 
 
-def given_the_others(network: Network, trial: Recording, rng: np.random.Generator) -> Floats:
-    """Each cell's mean count (bins, cells) over draws of its train, the others' as recorded."""
+def given_the_others(
+    network: Network, trial: Recording, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The log of each cell's mean count (bins, cells), and that mean, over draws of its train.
+
+    The others' trains are as recorded. The log of a mean of few draws is too low, the more so the
+    stronger the post-spike filter, so the jackknife removes that bias.
+    """
     drive = network.stimulus_drive(trial.stimulus) + spike_drive(
         network.between_cells, trial.spikes
     )
@@ -48,6 +52,11 @@ def given_the_others(network: Network, trial: Recording, rng: np.random.Generato
         for cell, others in enumerate(~np.eye(drive.shape[1], dtype=bool)):
             drive[:, cell] += network.common_drive(whole, trial.spikes, others)[:, cell]
     alone = replace(network, coupling=network.post_spike, common=None)
-    draws = _DRAWS if alone.coupling.any() else 1
-    expected = (respond(alone, drive[None], rng)[1][0] for _ in range(draws))
-    return sum(expected, np.zeros_like(drive)) / draws
+    if not alone.coupling.any():
+        counts = respond(alone, drive[None], rng)[1][0]
+        return np.log(counts.clip(1e-300)), counts
+    repeated = np.broadcast_to(drive, (_DRAWS // _GROUPS, *drive.shape))
+    means = np.array([respond(alone, repeated, rng)[1].mean(axis=0) for _ in range(_GROUPS)])
+    counts = means.mean(axis=0)
+    left_out = np.log(((_GROUPS * counts - means) / (_GROUPS - 1)).clip(1e-300)).mean(axis=0)
+    return _GROUPS * np.log(counts.clip(1e-300)) - (_GROUPS - 1) * left_out, counts

@@ -1,18 +1,17 @@
-"""Planted mosaics, and a user's own recording."""
+"""Planted mosaics."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 import planted
-from planted_spikes.arrays import Fraction, Natural, NonNegative, Positive
-from planted_spikes.encoding.statistics import Statistics, correlations, simulate_statistics
+from planted_spikes.arrays import NonNegative, Positive
+from planted_spikes.encoding.statistics import simulate_statistics
 from planted_spikes.encoding.task import Truth, population
 from planted_spikes.networks.model import CommonInput, Network
 from planted_spikes.networks.noise import record, white_noise
-from planted_spikes.networks.recording import Recording, read_recording
+from planted_spikes.networks.recording import Recording
 from planted_spikes.networks.retina import BIN_SECONDS, retina, softplus
 
 _PROBE_SECONDS = 4.0
@@ -53,39 +52,6 @@ def common_input(
     loadings = strength * rng.uniform(0.8, 1.2, (cells, 1))
     common = CommonInput(loadings, np.exp([-BIN_SECONDS / timescale]))
     return _problem(replace(network, common=common), duration, held_out, rng)
-
-
-@population.simulator
-def recording(
-    rng: np.random.Generator,
-    *,
-    stimulus: Path,
-    frame_seconds: Positive,
-    counts: Path | None = None,
-    times: Path | None = None,
-    stimulus_key: str | None = None,
-    spikes_key: str | None = None,
-    bins_per_frame: Natural = 4,
-    blocks: Natural = 5,
-    held_out: Fraction = 0.2,
-    lags: Natural = 12,
-    memory: Natural = 40,
-    stimulus_bumps: Natural = 6,
-    history_bumps: Natural = 5,
-) -> planted.Problem[Recording, Truth]:
-    """Your own stimulus with spike counts or times, scored on the end of each block."""
-    keys = stimulus_key, spikes_key
-    whole = replace(
-        read_recording(stimulus, counts, times, frame_seconds, bins_per_frame, keys),
-        lags=lags,
-        memory=memory,
-        stimulus_bumps=stimulus_bumps,
-        history_bumps=history_bumps,
-    )
-    training, test = whole.split_block(blocks, held_out)
-    statistics = Statistics(*correlations(test.spikes[None]))
-    truth = Truth(training, test, test.stimulus, statistics, int(rng.integers(2**32)))
-    return planted.Problem(training, truth, unit="a block of the recording")
 
 
 def _problem(

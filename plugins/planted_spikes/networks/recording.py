@@ -1,16 +1,13 @@
-"""A stimulus with the spikes that it evoked, and how a user's files become one."""
+"""A stimulus with the spikes that it evoked."""
 
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from planted_spikes.arrays import Floats, Integers, as_columns, as_counts, finite
-from planted_stimuli.arrays import block, read_array
-
-_MOST_CELLS = 2000
+from planted_stimuli.arrays import block
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,60 +63,3 @@ class Recording:
                 f"{self.lags} frames: use fewer blocks"
             )
         return self.between(start, cut), self.between(cut, stop)
-
-
-def read_recording(
-    stimulus: Path,
-    counts: Path | None,
-    times: Path | None,
-    frame_seconds: float,
-    bins_per_frame: int,
-    keys: tuple[str | None, str | None],
-) -> Recording:
-    """A recording from a stimulus file and either counts or rows of (cell, seconds).
-
-    `keys` name the stimulus and the spikes in files that hold several arrays.
-    """
-    path = counts or times
-    if path is None or (counts and times):
-        raise ValueError("give the spikes as either `counts` or `times`")
-    frames, spikes = read_array(stimulus, keys[0]), read_array(path, keys[1])
-    try:
-        if times:
-            spikes = bin_spikes(
-                spikes, len(frames) * bins_per_frame, frame_seconds / bins_per_frame
-            )
-        recording = Recording(frames, spikes)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
-    return replace(recording, bin_seconds=frame_seconds / recording.bins_per_frame)
-
-
-def bin_spikes(events: Floats, bins: int, bin_seconds: float) -> Integers:
-    """Counts (bins, cells) from rows of (cell, seconds), the cells in the order of their labels."""
-    cell, seconds = labelled_times(events, bins * bin_seconds)
-    cells = int(cell.max()) + 1
-    if cells > _MOST_CELLS:
-        raise ValueError(f"there are {cells} cells, and the limit is {_MOST_CELLS}")
-    index = bin_of(seconds, bin_seconds).clip(max=bins - 1)
-    return np.bincount(index * cells + cell, minlength=bins * cells).reshape(bins, cells)
-
-
-def labelled_times(events: Floats, duration: float) -> tuple[Integers, Floats]:
-    """Rows of (label, seconds) as the labels' ranks and the times. A vector has one label."""
-    events = as_columns(finite(events, "the spike times"))
-    seconds = events[:, -1]
-    labels = events[:, 0] if events.shape[1] > 1 else np.zeros(len(events))
-    if events.shape[1] > 2 or not len(events) or (labels % 1).any():
-        raise ValueError("spike times must be rows of two columns: a whole number, then seconds")
-    if seconds.min() < 0 or seconds.max() > duration * (1 + 1e-9):
-        raise ValueError(
-            f"the spike times run from {seconds.min():g} to {seconds.max():g}, but must be in "
-            f"seconds from 0 to {duration:g}"
-        )
-    return np.unique(labels, return_inverse=True)[1], seconds
-
-
-def bin_of(seconds: Floats, width: float) -> Integers:
-    """Each time's bin. A time on an edge goes to the later bin, however it was rounded."""
-    return np.floor(seconds / width + 1e-6).astype(np.intp)

@@ -1,4 +1,4 @@
-"""Errors of the curves, each relative to the true curve's size, and of the Fano factor."""
+"""Errors of the curves, each relative to the true curve's size, and of the two numbers."""
 
 import numpy as np
 
@@ -27,13 +27,29 @@ def interval_error(estimate: Description, truth: Description) -> float | None:
 @point_process.metric(better="lower")
 def fano_error(estimate: Description, truth: Description) -> float | None:
     """Distance from the true Fano factor."""
-    return None if estimate.fano is None or truth.fano is None else abs(estimate.fano - truth.fano)
+    return _distance(estimate.fano, truth.fano)
 
 
 @point_process.metric(better=None)
 def fano(estimate: Description, truth: Description) -> float | None:
     """The estimated Fano factor itself."""
     return estimate.fano
+
+
+@point_process.metric(better="lower")
+def interval_correlation_error(estimate: Description, truth: Description) -> float | None:
+    """Distance from the true correlation between successive intervals."""
+    return _distance(estimate.interval_correlation, truth.interval_correlation)
+
+
+@point_process.metric(better=None)
+def interval_correlation(estimate: Description, truth: Description) -> float | None:
+    """The estimated correlation between successive intervals itself."""
+    return estimate.interval_correlation
+
+
+def _distance(ours: float | None, theirs: float | None) -> float | None:
+    return None if ours is None or theirs is None else abs(ours - theirs)
 
 
 def _relative(ours: Floats | None, theirs: Floats | None) -> float | None:

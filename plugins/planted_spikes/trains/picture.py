@@ -5,7 +5,7 @@ import numpy as np
 import planted
 from planted_spikes.trains.task import Description, Trains, point_process
 
-_MOST_POINTS = 2000
+_MOST_POINTS = 500
 
 
 @point_process.picture
@@ -15,15 +15,25 @@ def curves(
     """Each part that was estimated, over its first bins."""
     truth = problem.truth
     panels: list[planted.Curves | planted.Points] = []
-    for title, ours, theirs, x_label in [
-        ("Rate", estimate.rate, truth.rate, "time (s)"),
-        ("Autocorrelogram", estimate.autocorrelogram, truth.autocorrelogram, "lag (s)"),
-        ("Interval density", estimate.intervals, truth.intervals, "interval (s)"),
+    for title, ours, theirs, labels in [
+        ("Rate", estimate.rate, truth.rate, ("time (ms)", "rate (Hz)")),
+        (
+            "Autocorrelogram",
+            estimate.autocorrelogram,
+            truth.autocorrelogram,
+            ("time after a spike (ms)", "rate (Hz)"),
+        ),
+        (
+            "Interval density",
+            estimate.intervals,
+            truth.intervals,
+            ("interval (ms)", "density (1/s)"),
+        ),
     ]:
         if ours is not None and theirs is not None:
             ours, theirs = ours[:_MOST_POINTS], theirs[:_MOST_POINTS]
-            centres = problem.data.width * (np.arange(len(ours)) + 0.5)
-            panels.append(planted.Curves(title, centres, ours, theirs, x_label, "per second"))
+            centres = 1000 * problem.data.width * (np.arange(len(ours)) + 0.5)
+            panels.append(planted.Curves(title, centres, ours, theirs, *labels))
     if estimate.fano is not None and truth.fano is not None:
-        panels.append(planted.Points("Fano factor", estimate.fano, truth.fano))
+        panels.append(planted.Points("Fano factor", estimate.fano, truth.fano, "Fano factor"))
     return panels

@@ -1,19 +1,11 @@
-"""Homogeneous, inhomogeneous and refractory trains, and a user's own."""
-
-from dataclasses import replace
-from pathlib import Path
-from typing import Annotated
+"""Homogeneous, inhomogeneous and refractory trains."""
 
 import numpy as np
-from annotated_types import Ge
 
 import planted
 from planted_spikes.arrays import Natural, NonNegative, Positive
-from planted_spikes.networks.recording import labelled_times
-from planted_spikes.trains.empirical import describe
 from planted_spikes.trains.task import Description, Trains, point_process
 from planted_spikes.trains.theory import describe_poisson, describe_refractory
-from planted_stimuli.arrays import block, read_array
 
 _WAVES = 8
 
@@ -74,40 +66,3 @@ def refractory(
     times = np.cumsum(silences + rng.exponential(1 / rate - dead_time, silences.shape), axis=1)
     trains = Trains([row[row < duration] for row in times], duration)
     return planted.Problem(trains, describe_refractory(rate, dead_time, trains))
-
-
-@point_process.simulator
-def recorded_trains(
-    rng: np.random.Generator,
-    *,
-    times: Path,
-    duration: Positive,
-    trials: Annotated[int, Ge(2)],
-    key: str | None = None,
-    blocks: Natural = 5,
-    resolution: Positive = 0.001,
-    max_lag: Positive = 0.1,
-) -> planted.Problem[Trains, Description]:
-    """Your own rows of (trial, seconds), scored against every second trial of each block.
-
-    Trials are numbered from 0 or from 1. Their number is needed because a silent one has no row.
-    """
-    events = read_array(times, key)
-    try:
-        seconds = labelled_times(events, duration)[1]
-        if (
-            events.ndim != 2
-            or events.min() < 0
-            or np.ptp(events[:, 0]) >= trials
-            or events[:, 0].max() > trials
-        ):
-            raise ValueError(f"the first of two columns must number the {trials} trials")
-    except ValueError as error:
-        raise ValueError(f"{times}: {error}") from error
-    index = events[:, 0].astype(int) - (events[:, 0].min() > 0)
-    chosen = [seconds[index == trial] for trial in block(np.arange(trials), blocks)]
-    if len(chosen) < 2:
-        raise ValueError(f"{trials} trials are too few for {blocks} blocks of two or more")
-    seen = Trains(chosen[::2], duration, resolution=resolution, max_lag=max_lag)
-    held_out = describe(replace(seen, trials=chosen[1::2]), lambda counts: counts)
-    return planted.Problem(seen, held_out, unit="a block of trials")

@@ -14,6 +14,7 @@ from planted_spikes.trains.empirical import describe
 from planted_spikes.trains.task import Description, Trains, point_process
 
 _WIDTHS = 50
+_LOWEST, _BAND = 128, 512  # frequencies that are weighed at a time
 
 
 @point_process.method
@@ -59,11 +60,14 @@ def blur(counts: Floats, width: float | None = None) -> Floats:
         # A cosine's square has twice its frequency, which gives Σᵢ yᵢ basisₖ(i)² for every k.
         plain = scipy.fft.dct(counts) / 2
         noise = (plain[0] + np.r_[0, plain[1:], 0, -plain[:0:-1]][::2]) / size
-
-        def risk(candidate: float) -> float:
-            gain = np.exp(-(candidate**2) * roughness)
-            return float((gain * (gain - 2)) @ spectrum**2 + 2 * gain @ noise)
-
-        width = min(np.geomspace(0.1, 2 * size, _WIDTHS), key=risk)
+        widths, risks = np.geomspace(0.1, 2 * size, _WIDTHS), np.zeros(_WIDTHS)
+        for band in np.split(np.arange(size), range(_LOWEST, size, _BAND)):
+            passing = (
+                widths**2 * roughness[band[0]] < 30
+            )  # the wider kernels let none of it through
+            gain = np.exp(np.outer(-(widths[passing] ** 2), roughness[band]).clip(-30))
+            power = spectrum[band] ** 2
+            risks[passing] += gain**2 @ power + 2 * (gain @ (noise[band] - power))
+        width = float(widths[risks.argmin()])
     smoothed: Floats = scipy.fft.idct(spectrum * np.exp(-(width**2) * roughness), norm="ortho")
     return smoothed.clip(0)

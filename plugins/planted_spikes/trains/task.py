@@ -62,12 +62,15 @@ class Description:
     `rate` (bins,) is in Hz. After a spike, `autocorrelogram` (lags,) is the rate of later spikes
     and `intervals` (lags,) the density of the next; both are over the spikes that have `max_lag`
     of the trial left. `fano` is the variance of a trial's count over its mean.
+    `interval_correlation` is between the intervals before and after a spike, each capped at
+    `max_lag`, over the spikes that have that long on both sides.
     """
 
     rate: Floats | None = None
     autocorrelogram: Floats | None = None
     intervals: Floats | None = None
     fano: float | None = None
+    interval_correlation: float | None = None
 
 
 point_process = planted.Task[Trains, Description, Description](
@@ -87,6 +90,7 @@ def well_formed(estimate: Description, data: Trains) -> None:
         "autocorrelogram": (data.lags,),
         "intervals": (data.lags,),
         "fano": (),
+        "interval_correlation": (),
     }
     given = {name: part for name in shapes if (part := getattr(estimate, name)) is not None}
     if not given:

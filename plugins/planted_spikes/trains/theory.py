@@ -29,9 +29,32 @@ def describe_poisson(rate: Floats, grid: Trains) -> Description:
             _WEIGHTS @ between @ share,
             _WEIGHTS @ np.exp(-between) @ share,
         )
-    return Description(
-        rate, np.diff(expected) / 2 / grid.width, -np.diff(silence) / 2 / grid.width, 1.0
-    )
+    pairs, intervals = np.diff(expected) / 2 / grid.width, -np.diff(silence) / 2 / grid.width
+    return Description(rate, pairs, intervals, 1.0, _interval_correlation(rate, grid))
+
+
+def _interval_correlation(rate: Floats, grid: Trains) -> float | None:
+    """Given a Poisson spike's time, its two intervals are independent: only their means covary.
+
+    An interval capped at L has E[τ] = ∫₀ᴸ exp(−Λ) du and E[τ²] = ∫₀ᴸ 2u exp(−Λ) du. These are
+    taken from the middle of each bin, with exp(−Λ) linear between bins.
+    """
+    inner = slice(grid.lags, grid.bins - grid.lags)
+    if not rate[inner].any():
+        return None
+    share, integral = rate[inner] / rate[inner].sum(), grid.width * (rate.cumsum() - rate / 2)
+    means, squares = np.full((2, len(share)), 0.5), np.full(2, 1 / 3)  # before and after, in bins
+    for lag in range(1, grid.lags + 1):
+        for side, shift in enumerate((-lag, lag)):
+            other = integral[inner.start + shift : inner.stop + shift]
+            silence = np.exp(-abs(other - integral[inner]))
+            last = lag == grid.lags
+            means[side] += silence / (1 + last)
+            squares[side] += (lag - 1 / 3 if last else 2 * lag) * (silence @ share)
+    centres = means @ share
+    variances = squares - centres**2
+    covariance = (means[0] - centres[0]) * (means[1] - centres[1]) @ share
+    return float(covariance / np.sqrt(variances.prod())) if variances.min() > 0 else None
 
 
 def describe_refractory(rate: float, dead_time: float, grid: Trains) -> Description:
@@ -54,6 +77,7 @@ def describe_refractory(rate: float, dead_time: float, grid: Trains) -> Descript
         np.diff(arrived.sum(axis=0)) / grid.width,
         np.diff(arrived[0]) / grid.width,
         float(1 + 2 * area / hazard / grid.duration - mean),
+        interval_correlation=0.0,
     )
 
 

@@ -23,6 +23,7 @@ def test_many_trials_approach_the_exact_description(simulator):
     assert spikes.autocorrelogram_error(counted, problem.truth) < 0.015
     assert spikes.interval_error(counted, problem.truth) < 0.015
     assert counted.fano == pytest.approx(problem.truth.fano, rel=0.05)
+    assert spikes.interval_correlation_error(counted, problem.truth) < 0.008
 
 
 def test_both_theories_give_the_homogeneous_closed_forms():
@@ -54,14 +55,17 @@ def test_the_kernel_is_scipys_gaussian():
     assert blur(counts, 10) == pytest.approx(ndimage.gaussian_filter1d(counts, 10), abs=0.01)
 
 
-def test_the_chosen_kernel_minimises_the_leave_one_out_risk():
-    counts = np.random.default_rng(3).poisson(5 + 4 * np.cos(np.arange(41) / 3)).astype(float)
+@pytest.mark.parametrize("size", [41, 150])
+def test_the_chosen_kernel_minimises_the_leave_one_out_risk(size):
+    counts = np.random.default_rng(3).poisson(5 + 4 * np.cos(np.arange(size) / 3)).astype(float)
 
     def risk(width):
-        s = np.array([blur(impulse, width) for impulse in np.eye(41)])
+        s = np.array([blur(impulse, width) for impulse in np.eye(size)])
         return np.sum((s @ counts) ** 2) - 2 * (counts @ s @ counts - s.diagonal() @ counts)
 
-    assert blur(counts) == pytest.approx(blur(counts, min(np.geomspace(0.1, 82, 50), key=risk)))
+    assert blur(counts) == pytest.approx(
+        blur(counts, min(np.geomspace(0.1, 2 * size, 50), key=risk))
+    )
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -96,3 +100,16 @@ def test_the_dead_time_model():
 def test_malformed_trains_are_refused(trials, cause):
     with pytest.raises(ValueError, match=cause):
         spikes.Trains(trials, 1.0)
+
+
+def test_intervals_that_alternate_are_anticorrelated():
+    data = spikes.Trains([np.cumsum(np.tile([0.01, 0.03], 24))] * 2, 1.0)
+    assert spikes.psth(data, RNG).interval_correlation == pytest.approx(-1)
+
+
+def test_adaptivekde_finds_about_the_same_rate():
+    pytest.importorskip("adaptivekde")
+    problem = spikes.inhomogeneous(np.random.default_rng(5))
+    for pair in (spikes.psth, spikes.adaptivekde_psth), (spikes.kernel, spikes.adaptivekde_kernel):
+        ours, theirs = (spikes.rate_error(m(problem.data, RNG), problem.truth) for m in pair)
+        assert ours == pytest.approx(theirs, rel=0.2)

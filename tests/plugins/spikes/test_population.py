@@ -11,7 +11,9 @@ import planted
 import planted_spikes as spikes
 from planted_spikes.encoding import chance, network_picture, well_formed
 from planted_spikes.encoding.latent import smooth
+from planted_spikes.encoding.predictions import given_the_others
 from planted_spikes.encoding.statistics import correlations
+from planted_spikes.networks.sampling import respond
 
 pytestmark = pytest.mark.filterwarnings("error::planted_spikes.ConvergenceWarning")
 
@@ -75,9 +77,9 @@ def test_the_planted_network_scores_as_it_should(problem):
     ):
         assert metric(true, truth) == pytest.approx(1)
     assert spikes.coupling_error(true, truth) == spikes.false_coupling(true, truth) == 0
-    assert spikes.psth_r2(true, truth) > 0.95
-    assert spikes.pair_r2(true, truth) > 0.7
-    assert spikes.triplet_r2(true, truth) > 0.9
+    assert spikes.psth_r2(true, truth) == pytest.approx(1, abs=0.01)
+    assert spikes.pair_r2(true, truth) == pytest.approx(1, abs=0.01)
+    assert spikes.triplet_r2(true, truth) == pytest.approx(1, abs=0.03)
     assert 0.3 < spikes.single_trial_bits(true, truth) < spikes.bits_per_spike(true, truth)
 
 
@@ -214,3 +216,30 @@ def test_a_huge_model_is_refused_at_once():
 def test_the_check_names_what_is_wrong(problem, fit):
     with pytest.raises(ValueError, match="filters must be finite"):
         well_formed(replace(fit, filters=fit.filters * np.nan), problem.data)
+
+
+def test_expected_counts_give_the_pair_correlations_of_the_spikes():
+    rng = np.random.default_rng(8)
+    coupling = np.array([[[-2.0, -1.0], [0.3, 0.0]], [[0.0, -0.6], [-1.0, 0.0]]])
+    network = spikes.Network(np.zeros(2), np.zeros((2, 1, 1)), coupling)
+    counts, expected = respond(network, np.full((2, 100_000, 2), -0.7), rng)
+    counted, smooth = correlations(counts)[0], correlations(counts, expected)[0]
+    assert smooth[1:] == pytest.approx(counted[1:], abs=0.03)
+    assert smooth[0, 0, 1] == pytest.approx(counted[0, 0, 1], abs=0.03)
+
+
+def test_single_trial_predictions_are_not_biased_by_their_few_draws():
+    # A spike silences the next bin, so the mean count m = λp, where p = 1 − p(1 − exp(−λ)).
+    network = spikes.Network(np.zeros(1), np.zeros((1, 1, 1)), np.full((1, 1, 1), -30.0))
+    trial = spikes.Recording(np.zeros(5000), np.zeros(20_000))
+    log_counts, _ = given_the_others(network, trial, np.random.default_rng(9))
+    assert log_counts.mean() == pytest.approx(-np.log(2 - np.exp(-1)), abs=0.004)
+
+
+def test_the_picture_shows_off_cells_dark(problem, fit):
+    fields = network_picture(fit, problem)[0]
+    for images in fields.images, fields.planted:
+        assert (
+            np.sign(images.max(axis=(1, 2)) + images.min(axis=(1, 2))).tolist()
+            == [1] * 4 + [-1] * 4
+        )
