@@ -7,7 +7,7 @@ import numpy as np
 from annotated_types import Gt, Lt
 
 from planted_basis.task import Count, Mixtures, Problem, Truth, basis
-from planted_stimuli.arrays import block, read_array
+from planted_stimuli.arrays import block, naming, read_array
 from planted_stimuli.images import holds_images, read_frames
 
 
@@ -33,7 +33,7 @@ def data_matrix(
         array, sample_axis = read_frames(path, shape), 0
     else:
         array = read_array(path, key)
-    try:
+    with naming(path):
         if array.ndim < 2:
             raise ValueError(f"it has shape {array.shape}, not that of (samples, features)")
         rows = block(np.moveaxis(array, sample_axis, 0), blocks)
@@ -46,7 +46,5 @@ def data_matrix(
                 f"two samples or more; check `blocks`, `sample_axis` and `held_out_fraction`"
             )
         data = Mixtures(samples[:-held], rank, shape=shape)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
     truth = Truth(held_out=samples[-held:], shape=shape)
     return Problem(data, truth, unit="a block of the samples")

@@ -40,7 +40,8 @@ def infomax(
     now = _moments(unmixing, z)
     signs = np.ones(len(z))
     rate, slack = 0.5, 0.0
-    previous = direction = np.zeros_like(identity)
+    previous: Array = np.zeros_like(identity)
+    direction = previous
     for step in range(iterations):
         planted.note(steps=step + 1)
         covariance = unmixing @ unmixing.T  # E[y yᵀ], as z is white

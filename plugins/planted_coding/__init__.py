@@ -2,6 +2,7 @@
 
 from planted_coding.closed_form import robust
 from planted_coding.descent import gradient
+from planted_coding.files import images, matrix
 from planted_coding.local import robust_local
 from planted_coding.metrics import (
     above_formula,
@@ -14,7 +15,7 @@ from planted_coding.metrics import (
 )
 from planted_coding.picture import reconstruction
 from planted_coding.references import chance, optimum
-from planted_coding.simulators import dead_leaves, gaussian, images, matrix, photographs
+from planted_coding.simulators import dead_leaves, gaussian, photographs
 from planted_coding.sparse import robust_sparse
 from planted_coding.task import Channel, Code, Truth, coding
 from planted_coding.traditional import ica, pca, pixels, repeated_pixels, wavelet

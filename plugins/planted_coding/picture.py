@@ -44,6 +44,10 @@ def _vectors(title: str, vectors: Array, shape: tuple[int, ...] | None) -> plant
     small = vectors.astype(np.float32)
     if shape is not None and len(shape) == 2:
         return planted.Images(title, small.reshape(-1, *shape))
-    return planted.Curves(
-        title, np.arange(small.shape[1]), small, x_label="feature", y_label="weight"
-    )
+    if small.shape[1] <= 2:  # too few features for a line over them, so these are tuning curves
+        degrees = np.arange(0, 361, 5)
+        directions = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        tuning = small @ directions[: small.shape[1]]
+        return planted.Curves(title, degrees, tuning, x_label="direction, °", y_label="projection")
+    features = np.arange(small.shape[1])
+    return planted.Curves(title, features, small, x_label="feature", y_label="weight")

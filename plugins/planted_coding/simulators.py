@@ -1,38 +1,24 @@
-"""Patches to code. Every simulator describes the channel by the same parameters.
+"""Patches to code, with the parameters that `problems` describes."""
 
-`units` carry `bits` each, so their SNR is 4^bits − 1. `sensory_db` is the SNR of the blurred pixels
-that they see, or None for no sensory noise. `blur` is the standard deviation, in pixels, of a
-Gaussian within the patch. `count` patches are given to the method, and as many are held out.
-"""
-
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
-import scipy
-from annotated_types import Ge, Gt, Interval, MinLen
-from numpy.typing import NDArray
+from annotated_types import Gt, MinLen
 
-import planted
-from planted_coding.model import Array, centre, covariance_of, source_of
-from planted_coding.task import Channel, Truth, coding
-from planted_coding.theory import least_error
-from planted_stimuli import arrays
+from planted_coding.problems import (
+    Bits,
+    Blur,
+    Count,
+    Decibels,
+    Problem,
+    Side,
+    Units,
+    from_images,
+    problem_of,
+)
+from planted_coding.task import Channel, coding
 from planted_stimuli import images as stimuli
-
-Problem = planted.Problem[Channel, Truth]
-Image = NDArray[np.float32]
-Units = Annotated[int, Interval(ge=1, le=65536)]
-Bits = Annotated[float, Interval(ge=0.001, le=16)]
-Side = Annotated[int, Interval(ge=2, le=64)]
-Count = Annotated[int, Ge(2)]
-Decibels = Annotated[float, Interval(ge=-60, le=100)] | None
-Blur = Annotated[float, Interval(ge=0, le=64)]
-
-MOST_PIXELS = 64 * 64
-SCENE = 160  # the side of the picture's image
 
 
 @coding.simulator
@@ -47,7 +33,7 @@ def photographs(
     blur: Blur = 0.0,
 ) -> Problem:
     """Patches of eight photographs, each less its own mean."""
-    problem = _from_images(rng, stimuli.photographs(), units, bits, side, count, sensory_db, blur)
+    problem = from_images(rng, stimuli.photographs(), units, bits, side, count, sensory_db, blur)
     return replace(problem, unit="a fresh draw of patches from the eight photographs")
 
 
@@ -64,57 +50,7 @@ def dead_leaves(
 ) -> Problem:
     """Patches of fresh dead-leaves images, each less its own mean."""
     leaves = [stimuli.dead_leaves(rng, 512) for _ in range(2)]
-    return _from_images(rng, leaves, units, bits, side, count, sensory_db, blur)
-
-
-@coding.simulator
-def images(
-    rng: np.random.Generator,
-    *,
-    path: Path,
-    units: Units = 64,
-    bits: Bits = 1.0,
-    side: Side = 8,
-    count: Count = 4000,
-    sensory_db: Decibels = None,
-    blur: Blur = 0.0,
-) -> Problem:
-    """Patches of your own image, or folder of images, each less its own mean."""
-    own = stimuli.read_images(path)
-    try:
-        problem = _from_images(rng, own, units, bits, side, count, sensory_db, blur)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
-    return replace(problem, unit="a fresh draw of patches from the images")
-
-
-@coding.simulator
-def matrix(
-    rng: np.random.Generator,
-    *,
-    path: Path,
-    units: Units,
-    key: str | None = None,
-    sample_axis: int = 0,
-    blocks: Annotated[int, Ge(1)] = 5,
-    bits: Bits = 1.0,
-    sensory_db: Decibels = None,
-) -> Problem:
-    """Your own samples, along `sample_axis`. The later half of each block is held out."""
-    samples = arrays.read_array(path, key)
-    try:
-        rows = arrays.block(np.moveaxis(samples, sample_axis, 0), blocks)
-        if len(rows) < 4:
-            raise ValueError(f"a block needs 4 rows or more, and these have {len(rows)}")
-        if rows[0].size > MOST_PIXELS:
-            raise ValueError(f"a row may have {MOST_PIXELS} values, and these have {rows[0].size}")
-        training, held_out = np.array_split(rows.reshape(len(rows), -1), 2)
-        data = Channel(
-            training, units, 4**bits - 1, shape=rows.shape[1:] if rows.ndim > 2 else None
-        )
-        return replace(_problem(data, held_out, sensory_db), unit="a block of the rows")
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
+    return from_images(rng, leaves, units, bits, side, count, sensory_db, blur)
 
 
 @coding.simulator
@@ -131,63 +67,6 @@ def gaussian(
     size = len(variances)
     factor = np.linalg.qr(rng.standard_normal((size, size))).Q * np.sqrt(variances)
     training, held_out = rng.standard_normal((2, count, size)) @ factor.T
-    return _problem(Channel(training, units, 4**bits - 1), held_out, sensory_db, factor @ factor.T)
-
-
-def _from_images(
-    rng: np.random.Generator,
-    pictures: Sequence[Image],
-    units: int,
-    bits: float,
-    side: int,
-    count: int,
-    sensory_db: float | None,
-    blur: float,
-) -> Problem:
-    if blur > 0 and sensory_db is None:
-        raise ValueError("blur without sensory noise can be undone exactly: set sensory_db too")
-    training, held_out = (
-        centre(stimuli.patches(rng, tiles, count, side).T).T.astype(np.float32, order="C")
-        for tiles in stimuli.split_images(rng, pictures, side)
+    return problem_of(
+        Channel(training, units, 4**bits - 1), held_out, sensory_db, factor @ factor.T
     )
-    data = Channel(training, units, 4**bits - 1, blur=_optics(side, blur), shape=(side, side))
-    problem = _problem(data, held_out, sensory_db)
-    return replace(problem, truth=replace(problem.truth, scene=_scene(pictures, side)))
-
-
-def _problem(
-    data: Channel, held_out: NDArray[Any], sensory_db: float | None, exact: Array | None = None
-) -> Problem:
-    """Add the sensory noise, and work out what the scores of all methods share."""
-    seen = data.source()
-    if sensory_db is not None:
-        signal = np.trace(seen.sensed if exact is None else exact) / data.pixels
-        data = replace(data, sensory_noise=float(signal) / 10 ** (sensory_db / 10))
-    training, source = (
-        source_of(covariance, data.sensory_noise, data.blur)
-        for covariance in (seen.covariance, covariance_of(held_out) if exact is None else exact)
-    )
-    truth = Truth(
-        channel=replace(data, patches=held_out),
-        source=source,
-        least_error=least_error(source, data.units, data.snr),
-        training=training,
-        least_training_error=least_error(training, data.units, data.snr),
-    )
-    return planted.Problem(data, truth)
-
-
-def _optics(side: int, blur: float) -> Array | None:
-    """Gaussian blur as a matrix on patches, mirrored at their edges."""
-    if blur == 0:
-        return None
-    line = scipy.ndimage.gaussian_filter1d(np.eye(side), blur, axis=0)
-    return np.asarray(np.kron(line, line), float)
-
-
-def _scene(pictures: Sequence[Image], side: int) -> Image:
-    """Whole patches from the upper middle of the first image that is large, or of the largest."""
-    image = max(pictures, key=lambda picture: min(*picture.shape, SCENE))
-    height, width = (min(length, SCENE) // side * side for length in image.shape)
-    top, left = (image.shape[0] - height) // 4, (image.shape[1] - width) // 2
-    return image[top : top + height, left : left + width].copy()

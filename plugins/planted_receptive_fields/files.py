@@ -1,8 +1,6 @@
 """A user's own data: a model cell under their stimuli, or their recording of a real cell."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TypeAlias
@@ -48,7 +46,7 @@ def cell_under_stimuli(
     """
     if images.holds_images(path):
         pictures = images.read_images(path)
-        with _naming(path):
+        with arrays.naming(path):
             if lags > 1:
                 raise ValueError("`lags` needs a movie in an array, not still images")
             tiles, aside = images.split_images(rng, pictures, side, held_out)
@@ -57,14 +55,14 @@ def cell_under_stimuli(
         shape, unit = (side, side), "a fresh draw of patches"
     else:
         values = arrays.read_array(path, key)
-        with _naming(path):
+        with arrays.naming(path):
             frames = _frames(values, trial_axis, shape)
             if shape is None and frames.ndim == 4 and frames.shape[-1] in (3, 4):
                 frames = frames[..., :3] @ LUMA
             shape = _with_lags(frames.shape[1:], lags)
             shown, unseen = _split(lagged(frames, lags), blocks, held_out, lags)
         unit = "a block of the stimuli"
-    with _naming(path):
+    with arrays.naming(path):
         model = ModelCell.adapted(cell, filters_of(cell, shape, rng), shown, peak_count)
         data = Recording(shown, model.spikes(model.rate(shown), rng), shape, len(model.filters))
         return planted.Problem(data, Cell(unseen, model.rate(unseen), model.filters), unit)
@@ -98,19 +96,19 @@ def recorded_cell(
     """
     frames = _read_frames(stimuli, stimuli_key, trial_axis, shape)
     counts = arrays.read_array(spikes, spikes_key)
-    with _naming(stimuli):
+    with arrays.naming(stimuli):
         rows, whole_shape = lagged(frames, lags), _with_lags(frames.shape[1:], lags)
         shown, unseen = _split(rows, blocks, held_out, lags)
-    with _naming(stimuli, spikes):
+    with arrays.naming(stimuli, spikes):
         counts = Recording(frames, counts, frames.shape[1:], None).spikes[lags - 1 :]
-    with _naming(stimuli, spikes, part=f"block {planted.replicate() + 1} of {blocks}"):
+    with arrays.naming(stimuli, spikes, part=f"block {planted.replicate() + 1} of {blocks}"):
         evoked, response = _split(counts, blocks, held_out, lags)
         data, truth = Recording(shown, evoked, whole_shape, dimensions), Cell(unseen, response)
 
     if repeated_stimuli and repeated_spikes:
         again = _read_frames(repeated_stimuli, repeated_stimuli_key, trial_axis, frames.shape[1:])
         counts = arrays.read_array(repeated_spikes, repeated_spikes_key)
-        with _naming(repeated_stimuli, repeated_spikes):
+        with arrays.naming(repeated_stimuli, repeated_spikes):
             segment = Repeats(again, counts)
             parts = lagged(segment.stimuli, lags), segment.spikes.T[lags - 1 :]
             halves = zip(*(_split(part, blocks, 0.5, lags) for part in parts), strict=True)
@@ -121,16 +119,6 @@ def recorded_cell(
     return planted.Problem(data, truth, "a block of the recording")
 
 
-@contextmanager
-def _naming(*paths: Path, part: str = "") -> Iterator[None]:
-    """Say which files a complaint is about."""
-    try:
-        yield
-    except ValueError as error:
-        files = " and ".join(dict.fromkeys(map(str, paths)))
-        raise ValueError(f"{files}{part and f' ({part})'}: {error}") from error
-
-
 def _read_frames(
     path: Path, key: str | None, trial_axis: int, shape: tuple[int, ...] | None
 ) -> Array:
@@ -138,7 +126,7 @@ def _read_frames(
     if images.holds_images(path):
         return images.read_frames(path, shape)
     values = arrays.read_array(path, key)
-    with _naming(path):
+    with arrays.naming(path):
         return _frames(values, trial_axis, shape)
 
 

@@ -1,5 +1,7 @@
 """Users' numeric arrays, and the blocks of them that serve as replicates."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +48,16 @@ def block(array: NDArray[Any], blocks: int) -> NDArray[Any]:
             f"{blocks}: ask for no more replicates than blocks, or for more blocks"
         )
     return array[index * length : (index + 1) * length]
+
+
+@contextmanager
+def naming(*paths: Path, part: str = "") -> Iterator[None]:
+    """Say which files, and which `part` of them, a ValueError is about."""
+    try:
+        yield
+    except ValueError as error:
+        files = " and ".join(dict.fromkeys(map(str, paths)))
+        raise ValueError(f"{files}{part and f' ({part})'}: {error}") from error
 
 
 def _read_numpy(path: Path, key: str | None) -> NDArray[Any]:

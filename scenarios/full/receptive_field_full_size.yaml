@@ -13,7 +13,7 @@ methods:
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
 references: []
 limits: {seconds: 600, memory: 12GB}
-replicates: 5
+replicates: 8
 seed: 0
 claims:
   - says: Correlations broaden the STA.
@@ -32,8 +32,8 @@ claims:
     metric: overlap
     method: mid-smooth
     at_least: 0.995
-  - says: MID takes at most the time of 16 passes over the stimuli.
+  - says: MID takes at most the time of 12 passes over the stimuli.
     metric: seconds
     method: mid-smooth
     beats: one_pass
-    times: 0.0625
+    times: 0.0834

@@ -31,6 +31,18 @@ def test_each_contrast_has_scikit_learns_fixed_point(contrast):
     assert pb.match(pb.fastica(data, default_rng(2), contrast=contrast), Truth(theirs)) > 0.9999
 
 
+def test_momentum_ends_at_a_fixed_point_of_scikit_learns_iteration():
+    from sklearn.decomposition import fastica
+
+    rng = default_rng(0)
+    # A shared scale, as in natural images, makes the sources dependent and the iteration slow.
+    samples = rng.standard_t(12, (3000, 8)) * rng.lognormal(0, 0.3, (3000, 1))
+    found = pb.fastica(Mixtures(samples, 8), rng, contrast="logcosh", tolerance=1e-6)
+    sources = (samples - samples.mean(axis=0)) @ np.linalg.inv(found)
+    _, turn, _ = fastica(sources / sources.std(axis=0), whiten=False, w_init=np.eye(8), max_iter=2)
+    np.testing.assert_allclose(np.abs(turn), np.eye(8), atol=5e-3)
+
+
 def test_infomax_has_picards_optimum():
     pytest.importorskip("picard")
     data = pb.sources(default_rng(0)).data
@@ -63,6 +75,8 @@ def test_whitening_is_the_truncated_svd(features, noise):
     white = whiten(samples, 4, rng)
     u, s, v = np.linalg.svd(samples - samples.mean(axis=0), full_matrices=False)
     best = u[:, :4] * s[:4] @ v[:4]
+    np.testing.assert_allclose(white.mean, samples.mean(axis=0), atol=1e-5)
+    assert white.spread**2 == pytest.approx(samples.var(axis=0).sum(), rel=1e-5)
     np.testing.assert_allclose(white.scores @ white.scores.T / 300, np.eye(4), atol=1e-5)
     assert np.linalg.norm(white.scores.T @ white.loadings - best) < 0.01 * np.linalg.norm(best)
 
