@@ -4,30 +4,42 @@ The subpackages `functions`, `filters`, `densities` and `moments` hold these fou
 several of them use, such as `error` and `chance`, are found only there.
 """
 
-from planted_statistics.densities.counting import histogram, nearest_neighbours
+from planted_statistics.densities.counting import histogram
+from planted_statistics.densities.files import recorded_points
 from planted_statistics.densities.metrics import distance, kl, log_loss, total_variation
+from planted_statistics.densities.neighbours import nearest_neighbours
 from planted_statistics.densities.parametric import (
     gaussian_bayes,
     gaussian_map,
     gaussian_mixture,
     gaussian_ml,
 )
-from planted_statistics.densities.peers import numpy_histogram, scipy_kernel, sklearn_kernel
+from planted_statistics.densities.peers import (
+    boost_histogram,
+    kdepy_kernel,
+    numpy_histogram,
+    scipy_kernel,
+    sklearn_kernel,
+    sklearn_neighbours,
+)
 from planted_statistics.densities.simulators import (
     bounded,
     gaussian,
     heavy_tailed,
     mixture,
-    recorded_points,
 )
 from planted_statistics.densities.smoothing import kernel
 from planted_statistics.densities.task import Density, Evaluation, Source, density, evaluate
+from planted_statistics.filters.files import recorded_stream
 from planted_statistics.filters.forgetting import rls, rls_printed, static_ridge
 from planted_statistics.filters.metrics import prediction_error, recovery
-from planted_statistics.filters.simulators import drifting, jumping, recorded_stream
+from planted_statistics.filters.peers import filterpy_kalman, padasip_rls
+from planted_statistics.filters.simulators import drifting, jumping
 from planted_statistics.filters.state_space import kalman
 from planted_statistics.filters.task import Policy, Stream, System, Track, follow, tracking
 from planted_statistics.functions.calibration import linear_lowess
+from planted_statistics.functions.files import recorded_pairs
+from planted_statistics.functions.history import autoregressive
 from planted_statistics.functions.joint_density import conditional_mean
 from planted_statistics.functions.local_lines import lowess
 from planted_statistics.functions.metrics import (
@@ -40,13 +52,15 @@ from planted_statistics.functions.metrics import (
 )
 from planted_statistics.functions.networks import mlp, perceptron, rbf_network
 from planted_statistics.functions.ordinary import (
-    autoregressive,
     least_squares,
     weighted_least_squares,
 )
 from planted_statistics.functions.peers import (
+    fastlowess_lowess,
+    sklearn_bayesian_linear,
     sklearn_least_squares,
     sklearn_ridge,
+    statsmodels_autoregressive,
     statsmodels_least_squares,
     statsmodels_lowess,
 )
@@ -56,7 +70,6 @@ from planted_statistics.functions.simulators import (
     ill_conditioned,
     integrate_and_fire,
     linear_nonlinear,
-    recorded_pairs,
     smooth,
     sparse,
     two_class,
@@ -70,6 +83,7 @@ from planted_statistics.moments.estimators import (
     printed_moments,
     sample_moments,
 )
+from planted_statistics.moments.files import resampled
 from planted_statistics.moments.metrics import (
     covariance_error,
     cross_error,
@@ -84,7 +98,6 @@ from planted_statistics.moments.peers import scipy_kstat
 from planted_statistics.moments.simulators import (
     autoregression,
     causal_field,
-    resampled,
     sources,
     windows,
 )
@@ -107,6 +120,7 @@ __all__ = [
     "autoregressive",
     "bayesian_linear",
     "block_jackknife",
+    "boost_histogram",
     "bounded",
     "causal_field",
     "coefficient_error",
@@ -120,6 +134,8 @@ __all__ = [
     "drifting",
     "epsilon_svr",
     "evaluate",
+    "fastlowess_lowess",
+    "filterpy_kalman",
     "follow",
     "fourth_bias",
     "fourth_error",
@@ -139,6 +155,7 @@ __all__ = [
     "jumping",
     "k_statistics",
     "kalman",
+    "kdepy_kernel",
     "kernel",
     "kl",
     "lasso",
@@ -155,6 +172,7 @@ __all__ = [
     "nearest_neighbours",
     "nu_svr",
     "numpy_histogram",
+    "padasip_rls",
     "perceptron",
     "prediction_error",
     "printed_moments",
@@ -171,13 +189,16 @@ __all__ = [
     "sample_moments",
     "scipy_kernel",
     "scipy_kstat",
+    "sklearn_bayesian_linear",
     "sklearn_kernel",
     "sklearn_least_squares",
+    "sklearn_neighbours",
     "sklearn_ridge",
     "smooth",
     "sources",
     "sparse",
     "static_ridge",
+    "statsmodels_autoregressive",
     "statsmodels_least_squares",
     "statsmodels_lowess",
     "third_bias",

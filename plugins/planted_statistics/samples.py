@@ -27,23 +27,30 @@ _RANGE = 1e70  # Within it, sums of fourth powers neither overflow nor vanish.
 
 def as_table(values: ArrayLike, name: str = "the samples") -> Array:
     """`values` as finite floats, (samples, columns). A 1-D array is one column."""
-    if np.iscomplexobj(values):
+    return _measured(values, name)[0]
+
+
+def _measured(values: ArrayLike, name: str) -> tuple[Array, float]:
+    """`as_table`, and the size of its largest value."""
+    array = np.asarray(values)
+    if array.dtype.kind == "c":
         raise ValueError(f"{name} must be real")
-    table = np.asarray(values, dtype=float)
+    table = array.astype(float, copy=False)
     if table.ndim not in (1, 2) or table.size == 0:
         raise ValueError(f"{name} must have the shape (samples, columns), not {table.shape}")
-    if not np.isfinite(table).all():
+    largest = max(table.max(), -table.min())
+    if not largest < np.inf:
         raise ValueError(f"{name} hold NaN or infinite values")
-    return table.reshape(len(table), -1)
+    return table.reshape(len(table), -1), largest
 
 
 def as_samples(values: ArrayLike, name: str = "the samples") -> Array:
     """`as_table`, for values that are to be fitted: floats must hold their spread and powers."""
     array = np.asarray(values)
-    table = as_table(array, name)
-    largest = max(table.max(), -table.min())
-    faint = np.abs(table[:, np.abs(table[0]) < 1 / _RANGE]).max(axis=0)
-    if largest > _RANGE or ((faint > 0) & (faint < 1 / _RANGE)).any():
+    table, largest = _measured(array, name)
+    # Only a column that starts near zero can be faint.
+    sizes = [np.abs(table[:, j]).max() for j in np.flatnonzero(np.abs(table[0]) < 1 / _RANGE)]
+    if largest > _RANGE or any(0 < size < 1 / _RANGE for size in sizes):
         raise ValueError(f"{name} must be from 1e-70 to 1e70 in size: change their units")
     if array.dtype.kind in "iu" and largest > 2**50:
         columns = array.reshape(table.shape)
@@ -76,8 +83,10 @@ def centred(table: Array, weights: Array | None = None) -> tuple[Array, Array]:
     """A copy of `table` with zero mean in each column, and the means."""
     # Taking off the first row first leaves a constant column exactly zero, at any offset.
     deviations = table - table[0]
-    weights = np.ones(len(table)) if weights is None else weights
-    shift = weights @ deviations / weights.sum()
+    if weights is None:
+        shift = np.einsum("i...->...", deviations) / len(table)  # Faster than sum on few columns.
+    else:
+        shift = weights @ deviations / weights.sum()
     deviations -= shift
     return deviations, table[0] + shift
 
@@ -109,6 +118,13 @@ def standardised(table: Array, weights: Array | None = None) -> tuple[Array, Uni
     scale[scale <= 4 * EPSILON * np.abs(centre)] = np.inf  # It varies by rounding alone.
     scores /= scale
     return scores, Units(centre, scale)
+
+
+def reach_on_line(x: Array, places: Array, k: int) -> Array:
+    """The distance from each of the `places` to the kth nearest of the sorted `x`."""
+    # A window of k moves right as long as that brings its middle nearer to the place.
+    first = np.searchsorted((x[:-k] + x[k:]) / 2, places)
+    return np.asarray(np.maximum(places - x[first], x[first + k - 1] - places))
 
 
 def covariance_root(rng: Generator, size: int, condition: float) -> Array:

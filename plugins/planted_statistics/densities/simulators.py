@@ -1,11 +1,10 @@
 """Planted densities. `condition` is the condition number of a covariance."""
 
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import scipy
-from annotated_types import Ge, Gt, Le, Lt
+from annotated_types import Ge, Le
 from numpy.random import Generator
 
 import planted
@@ -18,9 +17,7 @@ from planted_statistics.samples import (
     NonNegative,
     Size,
     covariance_root,
-    read_table,
 )
-from planted_stimuli.arrays import block
 
 Condition = Annotated[float, Ge(1), Le(1e8)]
 
@@ -84,29 +81,6 @@ def bounded(
     return _problem(rng, law, samples)
 
 
-@density.simulator
-def recorded_points(
-    rng: Generator,
-    *,
-    path: Path,
-    key: str | None = None,
-    blocks: Count = 10,
-    held_out: Annotated[float, Gt(0), Lt(1)] = 0.25,
-) -> Problem:
-    """Your own points, from a .npy, .npz or .mat file. A random share of each block is held out.
-
-    Rounded values are spread evenly over their step, or a spike on each would win without bound.
-    """
-    table = read_table(path, key)
-    points = rng.permutation(block(table, blocks))
-    points += _steps(table) * rng.uniform(-0.5, 0.5, points.shape)
-    cut = round(len(points) * (1 - held_out))
-    if min(cut, len(points) - cut) < 2:
-        raise ValueError(f"{path}: blocks of {len(points)} rows are too short to hold any out")
-    view = _view(points.mean(axis=0), np.atleast_2d(np.cov(points.T)))
-    return planted.Problem(points[:cut], Source(points[cut:], view), unit="a block of the rows")
-
-
 def _problem(rng: Generator, law: Law, samples: int, tilt: float = 1.0) -> Problem:
     mean, covariance = law.moments()
     # Scrambled Sobol points are unbiased too, and integrate far better than independent ones.
@@ -116,17 +90,11 @@ def _problem(rng: Generator, law: Law, samples: int, tilt: float = 1.0) -> Probl
     weights = tilt * uniforms[:, 0] ** (tilt - 1)
     uniforms[:, 0] **= tilt
     points = law.draw(uniforms)
-    source = Source(points, _view(mean, covariance), law, law.log_pdf(points), weights)
+    source = Source(points, longest_axis(mean, covariance), law, law.log_pdf(points), weights)
     return planted.Problem(law.draw(rng.random((samples, len(mean) + 1))), source)
 
 
-def _steps(table: Array) -> Array:
-    """The least gap between the values of each column that has ties, and otherwise zero."""
-    gaps = np.diff(np.sort(table, axis=0), axis=0).T
-    return np.array([gap[gap > 0].min() if gap.any() and not gap.all() else 0.0 for gap in gaps])
-
-
-def _view(mean: Array, covariance: Array) -> Array:
+def longest_axis(mean: Array, covariance: Array) -> Array:
     """Three standard deviations each way along the longest axis."""
     variances, axes = np.linalg.eigh(covariance)
     longest = np.copysign(np.sqrt(variances[-1]), axes[:, -1].sum()) * axes[:, -1]

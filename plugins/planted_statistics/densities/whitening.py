@@ -26,7 +26,8 @@ class Frame:
 
 def standard_points(data: Array) -> tuple[Array, Units]:
     """The samples with zero mean and unit variance in each dimension."""
-    points, units = standardised(as_samples(data))
+    # NumPy is slow along rows this short.
+    points, units = standardised(np.asfortranarray(as_samples(data)))
     refuse_constant(np.isinf(units.scale))
     return points, units
 
@@ -53,4 +54,4 @@ def whitened(data: Array) -> tuple[Array, Frame]:
             "leave it out"
         )
     root = np.linalg.cholesky(correlation).T
-    return points @ np.linalg.inv(root), Frame(units.centre, root * units.scale)
+    return (np.linalg.inv(root).T @ points.T).T, Frame(units.centre, root * units.scale)

@@ -1,21 +1,21 @@
 """Least squares on a past that fades."""
 
 import numpy as np
-import scipy
 from numpy.random import Generator
 
-from planted_statistics.filters.running import Moments, Spread
 from planted_statistics.filters.task import Policy, Stream, tracking
 from planted_statistics.samples import Array, Fraction, Positive
 
+_KERNEL = ["planted_statistics.filters.kernels.recursion"]
 
-@tracking.method(requires=["scipy.linalg"])
+
+@tracking.method(requires=_KERNEL)
 def static_ridge(data: Stream, rng: Generator, *, penalty: Positive = 1.0) -> Policy:
     """Ridge regression on all samples so far, as if the filter never changed."""
     return rls(data, rng, forgetting=1.0, penalty=penalty)
 
 
-@tracking.method(requires=["scipy.linalg"])
+@tracking.method(requires=_KERNEL)
 def rls(
     data: Stream, rng: Generator, *, forgetting: Fraction = 0.98, penalty: Positive = 1.0
 ) -> Policy:
@@ -27,7 +27,7 @@ def rls(
     return _adaptive(data.features, forgetting, penalty, exact=True)
 
 
-@tracking.method(requires=["scipy.linalg"])
+@tracking.method(requires=_KERNEL)
 def rls_printed(
     data: Stream, rng: Generator, *, forgetting: Fraction = 0.98, penalty: Positive = 1.0
 ) -> Policy:
@@ -39,30 +39,18 @@ def rls_printed(
 
 
 def _adaptive(features: int, forgetting: float, penalty: float, exact: bool) -> Policy:
-    recent = Moments(features + 1, forgetting)
-    spread = Spread(features)
-    weights, ridge = np.zeros(features), np.zeros(features)
+    from planted_statistics.filters.kernels.recursion import rls_step
+
+    shapes = 2, (5, features), features + 1, (features + 1, features), (features, features)
+    state = [np.zeros(shape) for shape in shapes]
 
     def update(x: Array, y: float) -> Array:
-        news = recent.add(np.concatenate((x, (y,))))
-        spread.add(x)
-        # An input that has not varied yet keeps a weight of zero under any ridge.
-        before = ridge.copy()
-        ridge[:] = np.where(spread.variance > 0, penalty * spread.variance, 1.0)
-        auto, cross = recent.products[:-1, :-1] + np.diag(ridge), recent.products[:-1, -1]
-        if exact:
-            weights[:] = _solve(auto, cross)
-        else:  # The last term only follows the units of λ, as the variances become known.
-            error = news[-1] - news[:-1] @ weights
-            weights[:] += _solve(auto, news[:-1] * error - (ridge - before) * weights)
-        return np.concatenate(((recent.mean[-1] - recent.mean[:-1] @ weights,), weights))
+        try:
+            estimate: Array = rls_step(forgetting, penalty, exact, *state, np.array(x, float), y)
+        except np.linalg.LinAlgError:
+            raise ValueError(
+                "the inputs are collinear, and the penalty is too small to resolve them"
+            ) from None
+        return estimate
 
     return update
-
-
-def _solve(matrix: Array, vector: Array) -> Array:
-    # LAPACK directly: the checks in scipy.linalg.solve would take most of each step.
-    _, solution, failed = scipy.linalg.lapack.dposv(matrix, vector)
-    if failed:
-        raise ValueError("the inputs are collinear, and the penalty is too small to resolve them")
-    return np.asarray(solution)

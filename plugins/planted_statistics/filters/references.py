@@ -4,7 +4,6 @@ import numpy as np
 from numpy.random import Generator
 
 import planted
-from planted_statistics.filters.state_space import correct
 from planted_statistics.filters.task import Policy, Problem, tracking
 from planted_statistics.samples import Array
 
@@ -21,18 +20,20 @@ def ideal(problem: Problem, rng: Generator) -> Policy:
 
     It bounds `error`. Its predictions use the last step's filter, as every policy's do.
     """
+    from planted_statistics.filters.kernels.correction import correct
+
     features, system = problem.data.features, problem.truth
     if system.retention is None:
         raise planted.NotApplicable("the best possible is not known for a recording")
     retention = iter(system.retention)
     prior = np.eye(features) / features / system.noise
-    means, covariances = np.zeros((1, features)), prior[None].copy()
+    state, covariance = np.zeros(features), prior.copy()
 
     def update(x: Array, y: float) -> Array:
         kept = next(retention)
-        means[:] = kept * means
-        covariances[:] = kept**2 * covariances + (1 - kept**2) * prior
-        correct(means, covariances, x, y)
-        return np.append(0.0, means[0])
+        state[:] = kept * state
+        covariance[:] = kept**2 * covariance + (1 - kept**2) * prior
+        correct(state, covariance, x, y)
+        return np.append(0.0, state)
 
     return update

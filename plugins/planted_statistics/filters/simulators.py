@@ -1,6 +1,5 @@
 """Filters that change. `noise` is a standard deviation, relative to the expected output's."""
 
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -9,9 +8,7 @@ from numpy.random import Generator
 
 import planted
 from planted_statistics.filters.task import Problem, Stream, System, tracking
-from planted_statistics.functions.simulators import read_pairs
 from planted_statistics.samples import Array, AtLeastOne, Count, Positive, covariance_root
-from planted_stimuli.arrays import block
 
 Steps = Annotated[int, Ge(10)]
 
@@ -51,21 +48,6 @@ def jumping(
     retention = np.ones(steps)
     retention[(places * steps).astype(int)] = 0
     return _stream(rng, retention, features, condition, noise)
-
-
-@tracking.simulator
-def recorded_stream(
-    rng: Generator,
-    *,
-    path: Path,
-    inputs: str = "inputs",
-    outputs: str = "outputs",
-    blocks: Count = 10,
-) -> Problem:
-    """Your own inputs and outputs in time order, from a .npz or .mat file."""
-    pairs = read_pairs(path, inputs, outputs)
-    system = System(block(pairs.inputs, blocks), block(pairs.outputs, blocks))
-    return planted.Problem(Stream(pairs.inputs.shape[1]), system, unit="a block of the recording")
 
 
 def _stream(

@@ -18,7 +18,7 @@ Passes = Annotated[int, Ge(0)]
 _SPANS = (0.8, 0.4, 0.2, 0.1, 0.05)
 
 
-@regression.method
+@regression.method(requires=["planted_statistics.functions.kernels"])
 def linear_lowess(
     data: Pairs, rng: Generator, *, span: Fraction | None = None, passes: Passes = 2
 ) -> Model:

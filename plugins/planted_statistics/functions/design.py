@@ -39,13 +39,18 @@ class Design:
     level: float  # The mean output.
     weights: Array  # (samples,), with a mean of 1.
     singular: Array  # Σ, (rank,)
-    axes: Array  # V, (features, rank)
+    vectors: Array  # V (features, rank), or U (samples, rank) if it is `wide`.
+    wide: bool
     coordinates: Array  # Uᵀy, (rank,)
     residuals: Array  # (I − UUᵀ)y, (samples,)
 
     def left(self) -> Array:
         """U, (samples, rank)."""
-        return self.inputs @ (self.axes / self.singular)
+        return self.vectors if self.wide else self.inputs @ (self.vectors / self.singular)
+
+    def axes(self) -> Array:
+        """V, (features, rank)."""
+        return self.inputs.T @ (self.vectors / self.singular) if self.wide else self.vectors
 
     def unexplained(self, left: Array) -> Array:
         """The diagonal of the residual matrix R, which is one minus each sample's leverage."""
@@ -54,7 +59,11 @@ class Design:
 
     def model(self, penalty: float = 0.0) -> Model:
         """α = V(Σ² + λI)⁻¹ΣUᵀy, in the inputs' own units."""
-        weights = self.axes @ (self.singular / (self.singular**2 + penalty) * self.coordinates)
+        shrunk = self.coordinates / (self.singular**2 + penalty)
+        if self.wide:  # VΣ = XᵀU
+            weights = self.vectors @ shrunk @ self.inputs
+        else:
+            weights = self.vectors @ (self.singular * shrunk)
         return linear_model(weights / self.units.scale, self.units.centre, self.level)
 
 
@@ -68,12 +77,12 @@ def decompose(inputs: Array, outputs: Array, weights: Array | None = None) -> De
         weights = weights / weights.mean()
         x *= np.sqrt(weights)[:, None]
         y *= np.sqrt(weights)
-    singular, axes, coordinates = _by_gram(x, y) or _by_qr(x, y, units)
-    residuals = y - x @ (axes @ (coordinates / singular))
-    return Design(x, units, float(level), weights, singular, axes, coordinates, residuals)
+    singular, vectors, wide, coordinates = _by_gram(x, y) or _by_qr(x, y, units)
+    fitted = vectors @ coordinates if wide else x @ (vectors @ (coordinates / singular))
+    return Design(x, units, float(level), weights, singular, vectors, wide, coordinates, y - fitted)
 
 
-def _by_gram(x: Array, y: Array) -> tuple[Array, Array, Array] | None:
+def _by_gram(x: Array, y: Array) -> tuple[Array, Array, bool, Array] | None:
     wide = len(x) <= x.shape[1]
     powers, vectors = np.linalg.eigh(x @ x.T if wide else x.T @ x)
     if wide:  # Centring took one dimension.
@@ -81,15 +90,13 @@ def _by_gram(x: Array, y: Array) -> tuple[Array, Array, Array] | None:
     if len(powers) == 0 or powers[0] <= powers[-1] / _GRAM_CONDITION:
         return None
     singular = np.sqrt(powers)
-    if wide:
-        return singular, x.T @ vectors / singular, y @ vectors
-    return singular, vectors, y @ x @ vectors / singular
+    return singular, vectors, wide, y @ vectors if wide else y @ x @ vectors / singular
 
 
-def _by_qr(x: Array, y: Array, units: Units) -> tuple[Array, Array, Array]:
+def _by_qr(x: Array, y: Array, units: Units) -> tuple[Array, Array, bool, Array]:
     triangle = np.asarray(np.linalg.qr(np.column_stack([x, y]), mode="r"))
     left, singular, right = np.linalg.svd(triangle[:, :-1], full_matrices=False)
     # Inputs far from zero were rounded more coarsely than their spread suggests.
     rounding = np.sqrt(len(x)) * np.linalg.norm(units.centre / units.scale)
     keep = singular > EPSILON * (max(x.shape) * singular[0] + rounding)
-    return singular[keep], right[keep].T, triangle[:, -1] @ left[:, keep]
+    return singular[keep], right[keep].T, False, triangle[:, -1] @ left[:, keep]

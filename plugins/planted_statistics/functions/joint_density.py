@@ -26,7 +26,8 @@ def conditional_mean(
     if not len(design.singular) or not standard.spread:
         return standard.model(lambda inputs: np.zeros(len(inputs)))
     # Whitening drops constant and duplicated inputs, which have no density.
-    whiten = design.axes / design.singular * np.sqrt(len(data.inputs)) / design.units.scale[:, None]
+    whiten = design.axes() / design.singular / design.units.scale[:, None]
+    whiten *= np.sqrt(len(data.inputs))
     points = np.column_stack([standard.inputs @ whiten, standard.outputs])
     fit = fit_mixture(points, rng, components, starts)
 

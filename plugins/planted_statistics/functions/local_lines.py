@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from planted_statistics.samples import Array, as_column
+from planted_statistics.samples import Array, as_column, reach_on_line
 
 _KNOTS = 100
 _GROUPS = 200
@@ -16,6 +16,8 @@ def lowess(x: ArrayLike, y: ArrayLike, span: float, passes: int = 2) -> tuple[Ar
     and bisquare weights in the last pass's residuals. Beyond 200 points, close neighbours share
     one tricube weight.
     """
+    from planted_statistics.functions.kernels import fit_lines
+
     x = as_column(x, np.size(x), "the x")
     order = np.argsort(x)
     x, y = x[order], as_column(y, len(x), "the y")[order]
@@ -23,49 +25,29 @@ def lowess(x: ArrayLike, y: ArrayLike, span: float, passes: int = 2) -> tuple[Ar
     y -= level
 
     knots = _landmarks(x, _KNOTS)
-    size = min(max(int(span * len(x)), 4), len(x))
-    # A window moves right as long as that brings its middle nearer to the knot.
-    first = np.searchsorted((x[:-size] + x[size:]) / 2, knots)
-    reaches = np.maximum(knots - x[first], x[first + size - 1] - knots)
-
+    reaches = reach_on_line(x, knots, min(max(int(span * len(x)), 4), len(x)))
     # Groups of neighbours, none of which parts equal points or reaches across a knot.
-    marks = np.union1d(knots, _landmarks(x, _GROUPS))
-    edges = np.union1d(np.searchsorted(x, marks), np.searchsorted(x, marks, side="right"))
-    places = x[(edges[:-1] + edges[1:]) // 2]
-    within = x - np.repeat(places, np.diff(edges))
-    terms = np.array([np.ones(len(x)), within, y, within * y, within * within])
+    marks, starts = np.concatenate([knots, _landmarks(x, _GROUPS)]), np.zeros(len(x) + 1, bool)
+    starts[x.searchsorted(marks)] = starts[x.searchsorted(marks, side="right")] = True
+    edges = np.flatnonzero(starts)
 
-    offsets = places - knots[:, None]  # (knots, groups)
-    limits = np.maximum(reaches, np.finfo(float).tiny)[:, None]  # Ties can fill a window.
-    distances = np.minimum(np.abs(offsets), limits) / limits
-    tricube = 1 - distances * distances * distances
-    tricube *= tricube * tricube
-    levers = tricube * offsets
-    inertias = levers * offsets
-
-    curve, trust = np.zeros(len(knots)), np.ones(len(x))
-    for remaining in range(passes, -1, -1):
-        # Weighted sums of 1, u, y, uy and u² for u = x − knot, which is offset + within.
-        sums = np.add.reduceat(terms * trust, edges[:-1], axis=1)
-        (w, u, v, uv, uu), (lever_w, lever_u, lever_v) = sums @ tricube.T, sums[:3] @ levers.T
-        u, uv, uu = u + lever_w, uv + lever_v, uu + 2 * lever_u + inertias @ sums[0]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            spread = uu - u * u / w
-            slopes = np.where(spread > 1e-10 * w * reaches**2, (uv - u * v / w) / spread, 0)
-            curve = np.where(w > 0, (v - slopes * u) / w, curve)  # All outliers: the last stands.
-        if remaining:
-            residuals = np.abs(y - np.interp(x, knots, curve))
-            limit = 6 * np.median(residuals)
-            if limit <= 1e-7 * residuals.mean():  # Most points are fitted exactly.
-                break
-            trust = np.maximum(1 - (residuals / limit) ** 2, 0) ** 2
+    curve = np.zeros(len(knots))
+    fit_lines(x, y, np.ones(len(x)), edges, knots, reaches, curve)
+    for _ in range(passes):
+        residuals = np.abs(y - np.interp(x, knots, curve))
+        ranked = np.sort(residuals)
+        limit = 3 * (ranked[(len(x) - 1) // 2] + ranked[len(x) // 2])
+        if limit * len(x) <= 1e-7 * ranked.sum():  # Most points are fitted exactly.
+            break
+        trust = np.maximum(1 - (residuals / limit) ** 2, 0) ** 2
+        fit_lines(x, y, trust, edges, knots, reaches, curve)
     return knots, curve + level
 
 
 def _landmarks(x: Array, most: int) -> Array:
     """All of the sorted `x`, or else `most`: half follow the points, and half their range."""
-    if len(x) <= most:
-        return np.unique(x)
-    by_count = np.linspace(0, len(x) - 1, most // 2).astype(int)
-    by_range = np.searchsorted(x, np.linspace(x[0], x[-1], most // 2, endpoint=False))
-    return np.unique(x[np.r_[by_count, by_range]])
+    if len(x) > most:
+        steps = np.arange(most // 2)
+        by_range = x.searchsorted(x[0] + steps * ((x[-1] - x[0]) / len(steps)))
+        x = np.sort(x[np.concatenate([steps * (len(x) - 1) // steps[-1], by_range])])
+    return np.asarray(x[np.concatenate([[True], x[1:] > x[:-1]])])

@@ -13,6 +13,8 @@ from planted_statistics.samples import Array, NonNegative, Size, require_samples
 
 Criterion = Literal["gcv", "aic", "bic", "mdl", "cv"]
 
+_VAGUE = 2e-6  # The weight, in samples, of the priors that keep σ² and τ² from zero.
+
 
 @regression.method
 def ridge(
@@ -95,19 +97,39 @@ def lasso(data: Pairs, rng: Generator, *, folds: Size = 5) -> Model:
     return standard.linear(fit.coef_)
 
 
-@regression.method(requires={"sklearn.linear_model": "scikit-learn", "scipy.special": "scipy"})
+@regression.method(requires=["scipy.special"])
 def bayesian_linear(data: Pairs, rng: Generator) -> Model:
     """The Gaussian posterior of the coefficients, with prior and noise set by their evidence.
 
-    This is MacKay's (1992) procedure. The intervals are credible ones: they cover coefficients
-    that were drawn from the prior, and may miss those that stand far out of it.
+    Its mean is ridge's α and its covariance σ²(XᵀX + λI)⁻¹, where λ = σ²/τ² for the prior variance
+    τ². With γ = Σ σᵣ²/(σᵣ² + λ), the evidence is greatest where τ² = ‖α‖²/γ and σ² = E/(n − γ)
+    (MacKay, 1992). The intervals are credible ones: they cover coefficients that were drawn from
+    the prior, and may miss those that stand far out of it.
     """
-    from sklearn.linear_model import BayesianRidge
-
     require_samples(data.inputs, 2)
-    standard = scaled(data)
-    fit = BayesianRidge().fit(standard.inputs, standard.outputs)
-    model = standard.linear(fit.coef_)
-    variances = np.diag(fit.sigma_) * (standard.spread / standard.units.scale) ** 2
-    variances[np.isinf(standard.units.scale)] = np.inf
-    return with_variances(model, variances)
+    design = decompose(data.inputs, data.outputs)
+    noise, penalty = _evidence(design)
+    squares, scale = design.axes() ** 2, design.units.scale
+    unseen = 1 - squares.sum(axis=1)  # What the inputs do not span keeps its prior.
+    unseen[unseen < 1e-12] = 0
+    variances = noise * (squares @ (1 / (design.singular**2 + penalty)) + unseen / penalty)
+    variances = np.where(np.isinf(scale), np.inf, variances / scale**2)
+    return with_variances(design.model(penalty), variances)
+
+
+def _evidence(design: Design) -> tuple[float, float]:
+    """σ² and λ, by MacKay's iteration."""
+    n, powers, squares = len(design.inputs), design.singular**2, design.coordinates**2
+    floor = design.residuals @ design.residuals
+    variance, penalty = (floor + squares.sum()) / n, 1.0
+    if variance == 0:
+        return 0.0, penalty
+    for _ in range(300):
+        lost = penalty / (powers + penalty)
+        used = len(powers) - lost.sum()  # γ
+        prior = (squares @ (powers / (powers + penalty) ** 2) + _VAGUE * variance) / (used + _VAGUE)
+        noise = (floor + squares @ lost**2 + _VAGUE * variance) / (n - used + _VAGUE)
+        before, penalty = penalty, noise / prior
+        if abs(penalty - before) < 1e-4 * before:
+            break
+    return noise, penalty

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
@@ -11,7 +10,8 @@ from annotated_types import Ge, Le, Lt
 from numpy.random import Generator
 
 import planted
-from planted_statistics.functions.task import Pairs, Problem, Target, View, regression
+from planted_statistics.functions.task import Pairs, Problem, Target, regression
+from planted_statistics.functions.views import across_cube, along_line, over_steps
 from planted_statistics.samples import (
     Array,
     AtLeastOne,
@@ -21,10 +21,8 @@ from planted_statistics.samples import (
     Size,
     covariance_root,
 )
-from planted_stimuli.arrays import block, read_array
 
 FRESH = 2000  # Inputs at which a model is scored.
-SHOWN = 200  # Points in a picture's curve.
 
 _NONLINEARITIES: dict[str, Callable[[Array], Array]] = {
     "sigmoid": lambda drive: np.tanh(2 * drive - 1),
@@ -110,7 +108,7 @@ def linear_nonlinear(
 
     values = function(inputs)
     outputs = values[:samples] + noise * values[samples:].std() * rng.standard_normal(samples)
-    view = _line(function, direction, 3.0, "along the planted filter")
+    view = along_line(function, direction, 3.0, "along the planted filter")
     truth = Target(inputs[samples:], values[samples:], view, coefficients=direction)
     return planted.Problem(Pairs(inputs[:samples], outputs), truth)
 
@@ -139,7 +137,7 @@ def smooth(
     values = function(inputs)
     deviations = noise * values[samples:].std() * np.where(rng.random(samples) < outliers, 20, 1)
     outputs = values[:samples] + deviations * rng.standard_normal(samples)
-    truth = Target(inputs[samples:], values[samples:], _cube(function, features))
+    truth = Target(inputs[samples:], values[samples:], across_cube(function, features))
     return planted.Problem(Pairs(inputs[:samples], outputs), truth)
 
 
@@ -164,7 +162,9 @@ def two_class(
     inputs = rng.uniform(-1, 1, (samples + FRESH, features))
     values = function(inputs)
     labels = np.where(2 * rng.random(samples) < 1 + values[:samples], 1.0, -1.0)
-    truth = Target(inputs[samples:], values[samples:], _cube(function, features), two_class=True)
+    truth = Target(
+        inputs[samples:], values[samples:], across_cube(function, features), two_class=True
+    )
     return planted.Problem(Pairs(inputs[:samples], labels), truth)
 
 
@@ -203,43 +203,13 @@ def integrate_and_fire(
     truth = Target(
         fresh,
         values,
-        _steps(fresh, values),
+        over_steps(fresh, values),
         coefficients=coefficients,
         linear=True,
         history=history,
         settling=settling,
     )
     return planted.Problem(Pairs(inputs[settling:], outputs[settling:]), truth)
-
-
-@regression.simulator
-def recorded_pairs(
-    rng: Generator,
-    *,
-    path: Path,
-    inputs: str = "inputs",
-    outputs: str = "outputs",
-    blocks: Count = 10,
-    held_out: Annotated[float, Ge(0.01), Lt(1)] = 0.25,
-) -> Problem:
-    """Your own pairs, from a .npz or .mat file. The end of each block is held out."""
-    pairs = read_pairs(path, inputs, outputs)
-    rows, values = block(pairs.inputs, blocks), block(pairs.outputs, blocks)
-    cut = round(len(rows) * (1 - held_out))
-    if min(cut, len(rows) - cut) < 2:
-        raise ValueError(f"{path}: blocks of {len(rows)} rows are too short to hold any out")
-    # All of the block is replayed, so that a model with history has settled when scoring starts.
-    truth = Target(rows, values, _steps(rows[cut:], values[cut:]), settling=cut)
-    return planted.Problem(Pairs(rows[:cut], values[:cut]), truth, unit="a block of the rows")
-
-
-def read_pairs(path: Path, inputs: str, outputs: str) -> Pairs:
-    """The two arrays of these names in a .npz or .mat file."""
-    arrays = read_array(path, inputs), read_array(path, outputs)
-    try:
-        return Pairs(*arrays)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
 
 
 def _linear(rng: Generator, inputs: Array, prior: Array, noise: Array) -> Problem:
@@ -254,7 +224,7 @@ def _linear(rng: Generator, inputs: Array, prior: Array, noise: Array) -> Proble
     truth = Target(
         inputs[samples:],
         values[samples:],
-        _line(function, direction, 3.0, "along the planted filter"),
+        along_line(function, direction, 3.0, "along the planted filter"),
         coefficients=coefficients,
         linear=True,
         prior=prior,
@@ -262,22 +232,3 @@ def _linear(rng: Generator, inputs: Array, prior: Array, noise: Array) -> Proble
     )
     outputs = values[:samples] + rng.normal(0, np.sqrt(noise))
     return planted.Problem(Pairs(inputs[:samples], outputs), truth)
-
-
-def _line(function: Callable[[Array], Array], direction: Array, reach: float, label: str) -> View:
-    axis = np.linspace(-reach, reach, SHOWN)
-    inputs = np.outer(axis, direction)
-    return View(label, axis, inputs, function(inputs))
-
-
-def _cube(function: Callable[[Array], Array], features: int) -> View:
-    if features == 1:
-        return _line(function, np.ones(1), 1.0, "input")
-    axis = np.linspace(-1, 1, 32)
-    inputs = np.zeros((32 * 32, features))
-    inputs[:, :2] = np.stack(np.meshgrid(axis, -axis), axis=-1).reshape(-1, 2)
-    return View("the first two inputs", axis, inputs, function(inputs).reshape(32, 32))
-
-
-def _steps(inputs: Array, values: Array) -> View:
-    return View("step", np.arange(float(len(values[:SHOWN]))), inputs[:SHOWN], values[:SHOWN])

@@ -1,7 +1,6 @@
 """Sums of independent sources: laws, processes and fields whose cumulants add up exactly."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
@@ -11,8 +10,8 @@ from numpy.random import Generator
 
 import planted
 from planted_statistics.moments.task import Problem, cumulants
-from planted_statistics.moments.tensors import MOST_VARIABLES, of_law, of_sum
-from planted_statistics.samples import Array, Count, Size, read_table
+from planted_statistics.moments.tensors import MOST_VARIABLES, of_sum
+from planted_statistics.samples import Array, Size
 
 Law = Literal["gaussian", "uniform", "laplace", "exponential", "poisson", "binary"]
 Variables = Annotated[int, Ge(1), Le(MOST_VARIABLES)]
@@ -90,17 +89,6 @@ def causal_field(
     gain /= np.sqrt(np.mean(np.abs(gain) ** 2))
     field = np.fft.ifft2(gain * np.fft.fft2(draw(rng, side * side).reshape(side, side))).real
     return planted.Problem(_corners(field), of_sum(_corners(np.fft.ifft2(gain).real), source))
-
-
-@cumulants.simulator
-def resampled(
-    rng: Generator, *, path: Path, key: str | None = None, samples: Count = 100
-) -> Problem:
-    """Rows drawn with replacement from your own .npy, .npz or .mat file, which is the law."""
-    table = read_table(path, key)
-    if (constant := np.ptp(table, axis=0) == 0).any():
-        raise ValueError(f"{path}: column {constant.argmax()} is constant, so errors have no scale")
-    return planted.Problem(rng.choice(table, samples), of_law(table), unit="a fresh draw of rows")
 
 
 def windows(series: Array, length: int) -> Array:

@@ -17,6 +17,8 @@ def products(values: Array, weights: Array | None = None) -> tuple[Array, Array,
             f"the fourth order has d⁴ entries, so it takes at most {MOST_VARIABLES} variables, "
             f"and there are {variables}: are the rows the samples?"
         )
+    if variables == 1 and weights is None:  # Matrices this thin would only slow BLAS down.
+        return _powers(values[:, 0])
     # With a row of ones on top, the products of all pairs times themselves hold every order.
     i, j = np.triu_indices(variables + 1)
     sums, step = np.zeros((len(i), len(i))), max(2**16 // len(i), 512)
@@ -30,6 +32,16 @@ def products(values: Array, weights: Array | None = None) -> tuple[Array, Array,
     index[i, j] = index[j, i] = np.arange(len(i))
     single, pair = index[0, 1:], index[1:, 1:]
     return sums[0][pair], sums[single][:, pair], sums[pair][:, :, pair]
+
+
+def _powers(x: Array) -> tuple[Array, Array, Array]:
+    sums = np.zeros(3)
+    for start in range(0, len(x), 2**14):  # Runs that fit the processor's cache.
+        run = x[start : start + 2**14]
+        squares = run * run
+        sums += run @ run, run @ squares, squares @ squares
+    sums /= len(x)
+    return sums[0, None, None], sums[1, None, None, None], sums[2, None, None, None, None]
 
 
 def pairings(second: Array) -> Array:

@@ -32,6 +32,12 @@ def test_the_tensors_give_scipys_k_statistics_along_any_direction(samples, varia
         assert tensor == pytest.approx(stats.kstat(data @ direction, order), abs=1e-8)
 
 
+def test_one_long_variable_gives_scipys_k_statistics():
+    data = seeded().exponential(size=40_000)
+    expected = [stats.kstat(data, order) for order in (1, 2, 3, 4)]
+    assert_allclose([tensor.item() for tensor in ps.k_statistics(data, None)], expected)
+
+
 def test_k_statistics_are_unbiased_over_every_possible_sample():
     support = np.array([[0.0, 1.0], [1.0, 3.0], [4.0, 0.0]])
     estimates = [ps.k_statistics(support[list(rows)], None) for rows in product(range(3), repeat=4)]

@@ -139,12 +139,40 @@ def test_the_cross_validated_width_maximises_the_left_out_likelihood():
     assert_allclose(np.exp(ps.kernel(data, seeded()).log_pdf(data)), expected, rtol=0.04)
 
 
-@pytest.mark.parametrize("dimensions", [1, 3])
-def test_the_histogram_is_numpys(dimensions):
+@pytest.mark.parametrize("dimensions", [1, 2])
+def test_gathering_on_a_grid_keeps_the_divergence_under_heavy_tails(dimensions):
+    problem = ps.heavy_tailed(seeded(), samples=2100, dimensions=dimensions)
+    ours = ps.kernel(problem.data, None, bandwidth="scott")
+    exact = score(ps.kl, ps.scipy_kernel(problem.data, None), problem)
+    assert score(ps.kl, ours, problem) == pytest.approx(exact, rel=2e-3)
+
+
+@pytest.mark.parametrize(("dimensions", "width"), [(1, 1e-5), (2, 0.01), (2, 50)])
+def test_samples_and_queries_off_the_raster_still_count(dimensions, width):
+    points = seeded().standard_t(3, (400, dimensions))
+    queries = np.vstack([points + width * seeded(1).normal(size=points.shape), 3 * points])
+    theirs = stats.gaussian_kde(points.T, width * np.sqrt(1 - 1 / 400)).logpdf(queries.T)
+    ours = ps.kernel(points, None, bandwidth=width).log_pdf(queries)
+    assert_allclose(ours, theirs, rtol=0.005, atol=0.03)
+
+
+def test_kdepy_agrees_away_from_the_tails():
+    pytest.importorskip("KDEpy")
+    data = ps.mixture(seeded(), samples=500, dimensions=2).data
+    ours = ps.kernel(data, None, bandwidth="scott").log_pdf(data)
+    assert_allclose(ours, ps.kdepy_kernel(data, None).log_pdf(data), atol=0.03)
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("module", "peer"), [("numpy", ps.numpy_histogram), ("boost_histogram", ps.boost_histogram)]
+)
+def test_the_histogram_is_the_libraries(dimensions, module, peer):
+    pytest.importorskip(module)
     problem = ps.mixture(seeded(), samples=500, dimensions=dimensions)
     points = np.vstack([problem.data, problem.truth.points])
-    theirs = ps.numpy_histogram(problem.data, None).log_pdf(points)
-    assert_allclose(ps.histogram(problem.data, None, width=1).log_pdf(points), theirs)
+    theirs = peer(problem.data, None, width=0.5).log_pdf(points)
+    assert_allclose(ps.histogram(problem.data, None, width=0.5).log_pdf(points), theirs)
 
 
 def test_cross_validation_narrows_the_cells_where_scotts_rule_blurs_modes():
@@ -168,6 +196,23 @@ def test_nearest_neighbours_by_brute_force():
     volume = 4 / 3 * np.pi * radius**3 * np.sqrt(np.linalg.det(covariance))
     estimate = ps.nearest_neighbours(data, None, neighbours=7)
     assert_allclose(np.exp(estimate.log_pdf(np.zeros((1, 3)))), 6 / 50 / volume)
+
+
+@pytest.mark.parametrize(("samples", "dimensions"), [(7, 1), (300, 1), (900, 2), (300, 20)])
+def test_every_search_finds_scikit_learns_neighbours(samples, dimensions):
+    data = seeded().standard_t(3, (samples, dimensions))
+    data[:7] = data[0] if samples > 7 else data
+    queries = np.vstack([data, 5 * seeded(1).normal(size=(50, dimensions))])
+    theirs = ps.sklearn_neighbours(data, None, neighbours=7).log_pdf(queries)
+    assert_allclose(ps.nearest_neighbours(data, None, neighbours=7).log_pdf(queries), theirs)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_read_only_and_strided_arrays_are_accepted(method):
+    data = seeded().normal(size=(500, 4))[::2, ::2]
+    data.flags.writeable = False
+    expected = method(data.copy(), seeded()).log_pdf(data.copy())
+    assert_allclose(method(data, seeded()).log_pdf(data), expected)
 
 
 @pytest.mark.parametrize("method", METHODS)

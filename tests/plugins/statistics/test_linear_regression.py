@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import signal, stats
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import BayesianRidge, Ridge
 
 import planted
 import planted_statistics as ps
@@ -188,3 +188,30 @@ def test_default_ridge_does_not_interpolate_as_many_inputs_as_samples(samples):
     for seed in range(30):
         problem = ps.ill_conditioned(np.random.default_rng(seed), samples=samples, features=40)
         assert error(ps.ridge(problem.data, None), problem.truth) < 1.2
+
+
+@pytest.mark.parametrize(("samples", "features"), [(60, 5), (25, 20), (20, 60)])
+def test_the_bayesian_posterior_is_scikit_learns(samples, features):
+    x, y = sample(samples, features)
+    theirs = BayesianRidge(tol=1e-10).fit(stats.zscore(x), stats.zscore(y))
+    model, units = fit(ps.bayesian_linear, x, y), y.std() / x.std(axis=0)
+    assert_allclose(model.coefficients, theirs.coef_ * units, atol=1e-3)
+    assert_allclose(model.variances, np.diag(theirs.sigma_) * units**2, rtol=1e-3)
+
+
+def test_wide_leave_one_out_errors_are_those_of_refitting():
+    x, y = sample(12, 30)
+    penalty, cost = best_penalty(decompose(x, y), "cv")
+    assert cost == pytest.approx(criterion_by_brute_force("cv", stats.zscore(x), y, penalty), 1e-4)
+
+
+@pytest.mark.parametrize("order", [None, 0, 3])
+def test_statsmodels_agrees_on_the_autoregressive_model(order):
+    pytest.importorskip("statsmodels")
+    data = ps.integrate_and_fire(np.random.default_rng(0), samples=150, adaptation=0.4).data
+    ours, theirs = (
+        fit(method, data.inputs + 3, data.outputs + 50, order=order)
+        for method in (ps.autoregressive, ps.statsmodels_autoregressive)
+    )
+    assert_allclose(ours.history, theirs.history)
+    assert_allclose(ours.predict(data.inputs)[60:], theirs.predict(data.inputs)[60:])

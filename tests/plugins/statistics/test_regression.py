@@ -110,6 +110,13 @@ def test_lowess_agrees_with_statsmodels_between_its_knots():
     assert_allclose(np.interp(places, *ps.lowess(x, y, 0.3)), theirs, atol=0.005)
 
 
+def test_fastlowess_agrees_on_the_cascade():
+    pytest.importorskip("fastlowess")
+    data = ps.linear_nonlinear(seeded(), samples=800).data
+    theirs = ps.fastlowess_lowess(data, None).predict(data.inputs)
+    assert_allclose(ps.linear_lowess(data, None, span=0.2).predict(data.inputs), theirs, atol=0.02)
+
+
 def test_lowess_averages_all_tied_points():
     x, y = np.repeat([0.0, 1.0], 50), seeded().normal(size=100)
     assert_allclose(ps.lowess(x, y, 0.1, passes=0)[1], [y[:50].mean(), y[50:].mean()])

@@ -159,3 +159,44 @@ def test_a_recording_is_scored_by_prediction_alone(tmp_path):
     result = track(ps.rls, system.inputs, system.outputs)
     assert error(result, system) is None
     assert ps.prediction_error(result, system) < 0.01
+
+
+@pytest.mark.parametrize("forgetting", [0.8, 0.99, 1.0])
+def test_rls_stays_exact_between_fresh_factorisations(forgetting):
+    x, y = stream(300, 40)
+    x = np.cumsum(x, axis=1) * np.linspace(1, 3, 300)[:, None]
+    filters = track(ps.rls, x, y, forgetting=forgetting).filters
+    for steps in range(2, 301, 7):
+        f = np.column_stack([np.ones(steps), x[:steps]])
+        faded = f.T * forgetting ** np.arange(steps)[::-1]
+        batch = np.linalg.solve(faded @ f + np.diag([0, *x[:steps].var(axis=0)]), faded @ y[:steps])
+        assert_allclose(filters[steps - 1], batch[1:], atol=1e-9)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_policy_takes_integers_and_refuses_the_wrong_number_of_inputs(method):
+    plain, whole = method(ps.Stream(2), None), method(ps.Stream(2), None)
+    for row, value in (([1, 2], 3), ([0, 5], 1), ([4, 4], 2)):
+        assert_allclose(whole(row, value), plain(np.array(row, float), float(value)))
+    with pytest.raises(ValueError, match="one value for each"):
+        plain(np.ones(3), 1.0)
+
+
+def test_collinear_inputs_with_no_ridge_to_speak_of_are_refused():
+    x, y = stream(50, 1)
+    with pytest.raises(ValueError, match="collinear"):
+        track(ps.rls, np.tile(x, 3), y, penalty=1e-30)
+
+
+@pytest.mark.parametrize(
+    ("module", "ours", "theirs", "params"),
+    [
+        ("padasip", ps.rls, ps.padasip_rls, {"penalty": 1e-6}),
+        ("filterpy", ps.kalman, ps.filterpy_kalman, {"drift": 1e-3}),
+    ],
+)
+def test_the_libraries_settle_on_the_same_filter(module, ours, theirs, params):
+    pytest.importorskip(module)
+    x, y = stream(600)
+    expected = track(theirs, x, y, **params).filters[300:]
+    assert_allclose(track(ours, x, y, **params).filters[300:], expected, atol=0.01)

@@ -1,0 +1,1 @@
+"""Compiled steps. One sample's work is too small for NumPy, whose calls would take all the time."""
