@@ -2,6 +2,7 @@ import os
 import py_compile
 import signal
 import sqlite3
+import subprocess
 import sys
 from pathlib import Path
 
@@ -196,3 +197,44 @@ def test_a_stopped_run_resumes(project, wait_for, stop):
         assert not planted.load("reports/latest").ok
     assert project.cli(*command)[0] == 0
     assert planted.load("reports/latest").results.cached.tolist() == [True] * 7 + [False] * 3
+
+
+SCRIPT = """
+    import dataclasses, enum, sys
+    import planted
+
+    Side = enum.Enum("Side", "left right")
+
+    @dataclasses.dataclass(frozen=True)
+    class Sample:
+        side: Side
+        value: float = %r
+
+    task = planted.Task("scripted")
+
+    @task.simulator
+    def fixed(rng):
+        return planted.Problem(Sample(Side.left), 0.0)
+
+    @task.metric(better="lower")
+    def error(estimate, truth):
+        return estimate
+
+    @task.method
+    def read(data: Sample, rng):
+        return data.value * (data.side.name in {"left", "up", "down", "near", "far"})
+
+    scenario = {"task": "scripted", "methods": ["read"], "replicates": int(sys.argv[1])}
+    rows = planted.run(scenario, plugins=[fixed, error, read], jobs=1).results
+    print(rows.cached.sum(), rows.problem_hash.nunique(), rows.error.mean())
+"""
+
+
+def test_a_scripts_classes_count_by_their_content_in_a_new_process(project):
+    def run(value, replicates):
+        project.write("script.py", "\n" * replicates + SCRIPT % value)
+        environment = os.environ | {"PYTHONHASHSEED": str(replicates)}
+        command = [sys.executable, "script.py", str(replicates)]
+        return subprocess.check_output(command, text=True, env=environment).strip()
+
+    assert [run(1.0, 2), run(1.0, 3), run(5.0, 3)] == ["0 1 1.0", "2 1 1.0", "0 1 5.0"]

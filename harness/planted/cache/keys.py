@@ -15,6 +15,7 @@ from planted.cache.sources import Reach, Sources, freeze
 from planted.errors import InputError
 from planted.plugins.estimators import Fit
 from planted.plugins.parameters import map_leaves
+from planted.sandbox.fingerprints import fingerprint
 from planted.sandbox.messages import Arguments, Program, Step
 from planted.sandbox.reads import digest
 from planted.scenario.calls import Call
@@ -118,7 +119,7 @@ class Preparer:
         total.libraries |= reach.libraries
         packages = (package, *{each.partition(".")[0] for each in reach.modules})
         step = Step(kind, name, declaration.better, packages, pickled, tuple(declaration.requires))
-        return step, _hash(kind, name, declaration.better, pickled, reach.digest())
+        return step, _hash(kind, name, declaration.better, fingerprint(function), reach.digest())
 
 
 def _names_file(text: str) -> bool:

@@ -62,7 +62,10 @@ class Trials:
             shared["replicate_unit"] = values.text(problem.unit)
         # Random draws that happen to coincide are replicates all the same; real data again is not.
         if problem.unit or not seeding.was_drawn_from(rng, *source):
-            shared["problem_hash"] = values.fingerprint(problem)
+            from planted.sandbox.fingerprints import fingerprint
+
+            # A spreadsheet would take bare digits for a number.
+            shared["problem_hash"] = f"h{fingerprint(problem)[:15]}"
         return problem
 
     def trial(

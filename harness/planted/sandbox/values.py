@@ -1,6 +1,5 @@
 """Turning what plugin code hands over into plain, bounded values."""
 
-import hashlib
 import math
 import numbers
 import warnings
@@ -9,8 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-
-from planted.task import Problem
 
 MAX_PICTURE_BYTES = 4_000_000
 
@@ -67,16 +64,6 @@ def warning_text(caught: Sequence[warnings.WarningMessage], earlier: str) -> str
     """Each distinct warning on a line."""
     lines = [earlier, *(f"{each.category.__name__}: {each.message}" for each in caught)]
     return text("\n".join(filter(None, dict.fromkeys(lines))), 2000)
-
-
-def fingerprint(problem: Problem) -> str:
-    """A hash that two replicates share if they are the same problem."""
-    import cloudpickle
-
-    digest = hashlib.sha256()
-    pickled = cloudpickle.dumps(problem, 5, lambda buffer: digest.update(buffer.raw()))
-    digest.update(pickled)
-    return f"h{digest.hexdigest()[:15]}"  # a spreadsheet would take bare digits for a number
 
 
 def within_size(picture: bytes) -> bytes:
