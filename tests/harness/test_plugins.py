@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 
 import planted
+from planted.context import Context
+from planted.sandbox import usage
+from planted.sandbox.stopwatch import Stopwatch
 
 
 def test_scores_depend_on_neither_workers_nor_order(project):
@@ -260,3 +263,12 @@ def test_what_is_no_estimator_is_refused(path):
     scenario = {"task": "basis", "simulator": "blobs", "methods": [{"estimator": path}]}
     with pytest.raises(planted.InputError, match="not a scikit-learn estimator class"):
         planted.run(scenario)
+
+
+@pytest.mark.parametrize(("queued", "busy"), [(0.01, False), (0.9, True)])
+def test_a_method_that_sleeps_is_slow_and_not_delayed(monkeypatch, queued, busy):
+    for counter, readings in (("preemptions", [0, 5]), ("queued", [7, 7 + queued])):
+        monkeypatch.setattr(usage, counter, iter(readings).__next__)
+    stopwatch = Stopwatch(Context(seconds=1.0))
+    stopwatch.waited = 0.9
+    assert stopwatch.was_delayed() == busy

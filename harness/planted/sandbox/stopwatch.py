@@ -16,7 +16,7 @@ class Stopwatch:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.waited = 0.0  # time in which this process had no processor
-        self._preemptions = usage.preemptions()
+        self._preemptions, self._queued = usage.preemptions(), usage.queued()
         self.raised: BaseException | None = None
 
     def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
@@ -35,8 +35,12 @@ class Stopwatch:
     def was_delayed(self) -> bool:
         """Whether the calls had to share their processor with other work."""
         # A method that sleeps or reads waits too, but then it gave the processor up itself.
-        waited_long = self.waited > 0.002 + 0.15 * self.context.seconds
-        return waited_long and usage.preemptions() > self._preemptions + 1
+        allowed = 0.002 + 0.15 * self.context.seconds
+        return (
+            self.waited > allowed
+            and usage.preemptions() > self._preemptions + 1
+            and usage.queued() > self._queued + allowed
+        )
 
 
 class TimedPolicy:

@@ -1,7 +1,24 @@
 """What the operating system has counted for this process."""
 
+import os
 import sys
+import time
+from functools import cache
 from pathlib import Path
+
+
+@cache
+def _schedule() -> int | None:
+    file = Path("/proc/self/schedstat")
+    return os.open(file, os.O_RDONLY) if file.exists() else None
+
+
+def queued() -> float:
+    """Seconds spent waiting for a processor. Where nobody counts them, all time may have been."""
+    if sys.platform == "win32" or (file := _schedule()) is None:
+        return time.monotonic()
+    return int(os.pread(file, 100, 0).split()[1]) / 1e9
+
 
 if sys.platform == "win32":
     import psutil
