@@ -11,8 +11,8 @@ from planted.task import Problem, Task
 if TYPE_CHECKING:
     from planted.api import run
     from planted.benchmarking import asv_suite
-    from planted.comparison.changes import Tolerances
     from planted.comparison.gate import compare
+    from planted.comparison.tolerances import Tolerances
     from planted.conformance import check
     from planted.folder.format import load
     from planted.hookspecs import hookimpl
@@ -46,7 +46,7 @@ __all__ = [
 # Loaded on first use, so that a plugin's `import planted` costs no pandas or pydantic.
 _LAZY = {
     "Run": "results",
-    "Tolerances": "comparison.changes",
+    "Tolerances": "comparison.tolerances",
     "asv_suite": "benchmarking",
     "check": "conformance",
     "compare": "comparison.gate",

@@ -82,8 +82,8 @@ def prepare(
         planned = plans(documents(sources, registry), registry, overrides)
         if not planned:
             raise InputError("there is no scenario to run")
-        for name, why in registry.broken.items():
-            warnings.warn(f"the plugin {name} failed to import: {why}", stacklevel=1)
+        for breakage in registry.breakages():
+            warnings.warn(breakage, stacklevel=1)
         yield Batch.of(registry, planned, store if cache else None)
 
 

@@ -23,10 +23,7 @@ KINDS: tuple[Kind, ...] = ("simulator", "method", "metric", "reference")
 def listing(registry: Registry, what: str | None) -> str:
     """One kind of thing, one task, or an overview."""
     faults = [fault for each in registry.tasks.values() for fault in each.faults]
-    for problem in (
-        *(f"the plugin {k} failed to import: {v}" for k, v in registry.broken.items()),
-        *faults,
-    ):
+    for problem in (*registry.breakages(), *faults):
         warnings.warn(problem, stacklevel=1)
     tasks = registry.tasks.values()
     if what is None:

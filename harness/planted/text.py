@@ -6,6 +6,11 @@ import re
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # These turn the text around them back to front, or cannot be written to UTF-8 or XML.
 _UNFIT = re.compile(r"[\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# An underscore inside a word is no emphasis, and the last two would start a block.
+_MARKDOWN = re.compile(
+    r"[\\`*\[\]|~$#@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[>+=]|^-(?!\.?\d)"
+)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def printable(text: str) -> str:
@@ -47,10 +52,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def one_line(text: str) -> str:
+    """Printable text with single spaces for all its white space."""
+    return printable(" ".join(text.split()))
+
+
 def markdown(text: str) -> str:
-    """Text that Markdown shows as it is, on one line, in a table's cell too."""
-    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-    line = " ".join(printable(text).split())
-    # An underscore inside a word is no emphasis, and method names read better unescaped.
-    special = r"[\\`*\[\]<>&|~$#@]|(?<![^\W_])_|_(?![^\W_])"
-    return re.sub(special, lambda found: entities.get(found[0], f"\\{found[0]}"), line)
+    """Text that Markdown shows as it is, in a paragraph, a heading or a table's cell."""
+    text = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", one_line(text)))
+    return text.replace("&", "&amp;").replace("<", "&lt;")

@@ -105,5 +105,5 @@ def test_the_command(project, made):
     assert project.cli("compare", "base", "base")[0] == 0
     code, output = project.cli("compare", "base", "new", "--markdown", "pr.md")
     assert (code, "1 regression" in output) == (1, True)
-    assert r"| worse | s | k=0 | &lt;b&gt;\| | error |" in (project.folder / "pr.md").read_text()
+    assert r"| worse | s | k=0 | &lt;b>\| | error |" in (project.folder / "pr.md").read_text()
     assert project.cli("compare", "base", "nowhere")[0] == 2

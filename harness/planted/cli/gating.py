@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from planted.cli.options import Plugins
+from planted.comparison.tolerances import DEFAULT, Tolerances
 from planted.errors import InputError
 from planted.text import printable
 
@@ -45,10 +46,12 @@ def compare(
     markdown: Annotated[
         Path | None, Option(metavar="FILE", help="Also write the findings as Markdown.")
     ] = None,
-    rtol: Annotated[float, Option(help="Relative tolerance of a mean score.")] = 1e-3,
-    atol: Annotated[float, Option(help="Absolute tolerance of a mean score.")] = 1e-8,
-    slowdown: Annotated[float, Option(help="A smaller relative slowdown passes.")] = 0.25,
-    min_seconds: Annotated[float, Option(help="A smaller slowdown in seconds passes.")] = 1e-3,
+    rtol: Annotated[float, Option(help="Relative tolerance of a mean score.")] = DEFAULT.relative,
+    atol: Annotated[float, Option(help="Absolute tolerance of a mean score.")] = DEFAULT.absolute,
+    slowdown: Annotated[
+        float, Option(help="A smaller relative slowdown passes.")
+    ] = DEFAULT.slowdown,
+    min_seconds: Annotated[float, Option(help="A shorter slowdown passes.")] = DEFAULT.seconds,
     draws_changed: Annotated[
         bool, Option("--draws-changed", help="Methods draw other random numbers: test the scores.")
     ] = False,
@@ -60,7 +63,6 @@ def compare(
     """Judge one run folder against another. Exit 1 if anything regressed."""
     from planted.cli import terminal
     from planted.comparison import gate, wording
-    from planted.comparison.changes import Tolerances
 
     tolerances = Tolerances(rtol, atol, slowdown, min_seconds)
     found = gate.compare(

@@ -18,7 +18,6 @@ from planted.text import counted, number, plus_minus, printable
 
 MAX_ROWS = 200
 MAX_CAUSES = 10
-_ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}
 
 
 def console() -> Console:
@@ -77,7 +76,7 @@ def conclusion(run: Run) -> str:
 def _tables(run: ScenarioRun, width: int) -> list[Table]:
     """A row for each condition and method; as many tables as the metrics need at this width."""
     cells: dict[tuple[str, str], dict[str, str]] = {}
-    references = {each.label for each in run.scenario.methods if each.is_reference}
+    entrants = {each.label: each for each in run.scenario.methods}
     summary = run.summary.head(MAX_ROWS * run.summary["metric"].nunique())
     for row in summary.to_dict("records"):
         cell = cells.setdefault((row["condition_label"], row["method"]), {})
@@ -85,7 +84,7 @@ def _tables(run: ScenarioRun, width: int) -> list[Table]:
         is_time = run.scenario.metric(row["metric"]).timing
         cell[row["metric"]] = number(row["mean"]) if is_time else plus_minus(row["mean"], half)
         cell[""] = ", ".join(f"{row[key]} {key}" for key in ("failed", "skipped") if row[key])
-    headings = {each.name: each.name + _ARROWS[each.better] for each in run.scenario.metrics}
+    headings = {each.name: each.title for each in run.scenario.metrics}
     names = [*summary["metric"].unique(), *[""] * any(cell[""] for cell in cells.values())]
     room = width - max(len(method) + 14 for _, method in cells)
     groups: list[list[str]] = []
@@ -108,10 +107,9 @@ def _tables(run: ScenarioRun, width: int) -> list[Table]:
             indent = "  " * (len(run.scenario.conditions) > 1)
             if indent and condition != previous:
                 table.add_row(Text(printable(condition), "bold"))
-            previous, is_reference = condition, method in references
-            label = printable(indent + method) + " (reference)" * is_reference
-            texts = [label, *(cell[name] for name in group)]
-            table.add_row(*map(Text, texts), style="dim" if is_reference else None)
+            previous, entrant = condition, entrants[method]
+            texts = [printable(indent + entrant.title), *(cell[name] for name in group)]
+            table.add_row(*map(Text, texts), style="dim" if entrant.is_reference else None)
         if len(summary) < len(run.summary):
             table.caption = f"The first {MAX_ROWS} rows. The report has more."
         tables.append(table)

@@ -1,4 +1,4 @@
-"""What a comparison finds, and how strict it is."""
+"""What a comparison finds."""
 
 import math
 from dataclasses import asdict, dataclass, fields
@@ -8,16 +8,6 @@ from typing import Literal
 import pandas as pd
 
 Direction = Literal["worse", "better", "changed", "same"]
-
-
-@dataclass(frozen=True)
-class Tolerances:
-    """A score may move by `absolute + relative·|base|`; a time by `slowdown` or by `seconds`."""
-
-    relative: float = 1e-3
-    absolute: float = 1e-8
-    slowdown: float = 0.25
-    seconds: float = 1e-3
 
 
 @dataclass(frozen=True)

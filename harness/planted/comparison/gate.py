@@ -3,19 +3,20 @@
 from pathlib import Path
 from typing import get_args
 
-from planted.comparison.changes import Change, Comparison, Direction, Tolerances
+from planted.comparison.changes import Change, Comparison, Direction
 from planted.comparison.pairing import Pairing
-from planted.comparison.scores import MIN_TESTED
+from planted.comparison.tolerances import DEFAULT, Tolerances
 from planted.errors import InputError
 from planted.folder.format import load
 from planted.results import Run, ScenarioRun
+from planted.statistics.verdicts import MIN_REPLICATES
 
 
 def compare(
     base: str | Path | Run,
     new: str | Path | Run,
     *,
-    tolerances: Tolerances = Tolerances(),  # noqa: B008 - it is frozen
+    tolerances: Tolerances = DEFAULT,
     draws_changed: bool = False,
     shared: bool = False,
     times: bool = True,
@@ -60,7 +61,7 @@ def compare(
     if comparison.ok and not shifts:
         raise InputError(
             "no score could be judged: the runs share no trial that is ok, or a test had fewer "
-            f"than {MIN_TESTED} replicates"
+            f"than {MIN_REPLICATES} replicates"
         )
     return comparison
 

@@ -9,10 +9,11 @@ import pandas as pd
 
 from planted import columns
 from planted.comparison.changes import Change, Direction
-from planted.comparison.scores import MIN_TESTED, Shift, shift
+from planted.comparison.scores import Shift, shift
 from planted.errors import InputError
 from planted.results import ScenarioRun
 from planted.scenario.resolved import Metric
+from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted
 
 
@@ -113,12 +114,12 @@ class Pairing:
     def _metric(
         self, change: Change, metric: Metric, base: pd.DataFrame, new: pd.DataFrame
     ) -> None:
-        too_few = f"Scores were not judged where a test had fewer than {MIN_TESTED} replicates."
+        too_few = f"Scores were not judged where a test had fewer than {MIN_REPLICATES} replicates."
         if metric.timing:
             if self.untimed:
                 self.notes.append(f"Times were not judged: {self.untimed}.")
                 return
-            why = f"a test had fewer than {MIN_TESTED} replicates"
+            why = f"a test had fewer than {MIN_REPLICATES} replicates"
             if base["cached"].any() or new["cached"].any():
                 why = "they came from the cache. Run both with --no-cache"
             elif base["machine_busy"].any() or new["machine_busy"].any():

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from planted.comparison.changes import Change, Direction, Tolerances
+from planted.comparison.changes import Change, Direction
+from planted.comparison.tolerances import Tolerances
 from planted.scenario.resolved import Metric
 from planted.statistics.intervals import ALPHA, Mean, units
-
-MIN_TESTED = 5
+from planted.statistics.verdicts import MIN_REPLICATES
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def shift(
         )
         fewest = min(each.count for each in means)
         mean = _welch(*means) if fewest > 1 else means[0]
-    if tested and fewest < MIN_TESTED:
+    if tested and fewest < MIN_REPLICATES:
         return None
     return Shift(change, metric, mean, tested, ranked=not new["is_reference"].any())
 

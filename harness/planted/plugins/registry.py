@@ -97,8 +97,11 @@ class Registry:
 
     def unknown(self, kind: str, name: str, valid: Iterable[str]) -> str:
         """Refuse a name, which a plugin that failed to import may have held."""
-        notes = [f"The plugin {name} failed to import: {why}" for name, why in self.broken.items()]
-        return "\n".join([unknown(kind, name, valid), *notes])
+        return "\n".join([unknown(kind, name, valid), *self.breakages()])
+
+    def breakages(self) -> list[str]:
+        """A sentence for each installed plugin that failed to import."""
+        return [f"the plugin {name} failed to import: {why}" for name, why in self.broken.items()]
 
     def observe(self, hook: str, **arguments: Any) -> None:
         """Call each observer on its own, so that none can stop the run or another observer."""

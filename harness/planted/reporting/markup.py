@@ -9,13 +9,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from planted.text import printable
+from planted.text import markdown, one_line, printable
 
-# An underscore inside a word is no emphasis, and the last three would start a block.
-_MARKDOWN = re.compile(
-    r"[\\`*\[\]|~$#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[>+=]|^-(?!\.?\d)"
-)
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 _SYMBOLS = (
     "± pm × times · cdot ≤ leq ≥ geq ≈ approx ≠ neq ∼ sim ∝ propto ∞ infty √ surd ∫ int ∑ sum "
     "∏ prod ∂ partial ∇ nabla ∈ in ⊥ perp ‖ Vert ⟨ langle ⟩ rangle ′ prime ℓ ell ↓ downarrow "
@@ -42,15 +37,9 @@ _LATEX = {
 }
 
 
-def markdown(text: str) -> str:
-    """Text that reads the same in a paragraph, a heading or a table cell."""
-    text = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", _one_line(text)))
-    return text.replace("&", "&amp;").replace("<", "&lt;")
-
-
 def latex(text: str) -> str:
     """Text that LaTeX prints and does not obey."""
-    escaped = re.sub(r"-(?=-)", "-\0", _one_line(text))
+    escaped = re.sub(r"-(?=-)", "-\0", one_line(text))
     escaped = "".join(_LATEX.get(char, char) for char in escaped).replace("\0", "{}")
     return re.sub(r"(?<![\w$-])-(?=\d)", "$-$", escaped)
 
@@ -76,10 +65,6 @@ def file_names(titles: list[str]) -> list[str]:
 def render(template: str, **values: Any) -> str:
     """Fill a template. Its suffix gives its language."""
     return _environment(template.rpartition(".")[2]).get_template(template).render(values)
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 @cache

@@ -10,8 +10,6 @@ from planted.results import ScenarioRun
 from planted.scenario.resolved import Metric, Resolved
 from planted.statistics.ranking import Ranking, places, rank
 
-_ARROWS = {"lower": " ↓", "higher": " ↑", None: ""}
-
 
 @dataclass(frozen=True)
 class Scores:
@@ -34,11 +32,6 @@ class Scores:
     scored: NDArray[np.int64]
     cached: NDArray[np.int64]
     busy: NDArray[np.int64]
-
-    @property
-    def label(self) -> str:
-        """The metric's name, with an arrow that points to better."""
-        return self.metric.name + _ARROWS[self.metric.better]
 
     def is_partial(self, condition: int, method: int) -> bool:
         """Whether a mean leaves out some of the replicates."""

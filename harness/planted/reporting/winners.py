@@ -73,7 +73,7 @@ def winners(scores: Scores) -> tuple[Table | None, str]:
         score, gap = score.replace(" ", NO_BREAK), gap.replace(", ", f",{NO_BREAK}")
         best = scenario.conditions[c].label, names(ranking.best[c]), score
         rows.append([*best, names(ranking.tied[c]), follower, gap, names(excluded)])
-    head = ["condition", "best", scores.label, "not distinguished from it", "next"]
+    head = ["condition", "best", scores.metric.title, "not distinguished from it", "next"]
     head += ["behind by a factor of" if ranking.is_ratio else "behind by", "not ranked"]
     key = sentences(
         "“Next” is the nearest method that a paired test tells from the best, with the 95% "

@@ -4,9 +4,6 @@ import pickle
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple, TypedDict
 
-# The worker keeps its current stage in a small shared file, which outlasts a crash.
-STAGE_BYTES = 256
-
 
 class Module(NamedTuple):
     """The source of a plugin's module, as it was when the run began."""

@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from planted.sandbox.messages import STAGE_BYTES, Outcome, tail
+from planted.sandbox.messages import Outcome, tail
+
+STAGE_BYTES = 256
 
 
 class Doing(NamedTuple):

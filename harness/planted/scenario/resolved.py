@@ -35,6 +35,11 @@ class Entrant:
     swept: dict[str, Any]
     is_reference: bool = False
 
+    @property
+    def title(self) -> str:
+        """The label, with a reference marked as one."""
+        return self.label + " (reference)" * self.is_reference
+
 
 @dataclass(frozen=True, slots=True)
 class Metric:
@@ -44,6 +49,11 @@ class Metric:
     description: str
     better: Better
     timing: bool = False
+
+    @property
+    def title(self) -> str:
+        """The name, with an arrow that points to better."""
+        return self.name + {"lower": " ↓", "higher": " ↑", None: ""}[self.better]
 
 
 @dataclass(frozen=True, slots=True)

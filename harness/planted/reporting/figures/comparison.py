@@ -34,7 +34,7 @@ def score_scale(scores: Scores, places: Sequence[Place]) -> Scale:
     """Logarithmic for times that span a decade, and for scores that it spreads out better."""
     at = tuple(np.transpose(places))
     means, extent = scores.mean[at], [scores.low[at], scores.high[at]]
-    linear, log = (scales.fit(scores.label, means, extent, each) for each in (False, True))
+    linear, log = (scales.fit(scores.metric.title, means, extent, each) for each in (False, True))
     if not scales.spans_decades(means, 10):
         return linear
 

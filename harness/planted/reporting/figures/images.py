@@ -80,7 +80,7 @@ def _tiles(group: Sequence[Entry[Images]]) -> list[Tile]:
             previous = planted
         if not _repeats_planted(entry):
             images = greys(np.asarray(panel.images), panel.signed, basis)
-            mosaics.append((entry.label, _mosaic(images)))
+            mosaics.append((entry.entrant.title, _mosaic(images)))
     labels = [svg.wrapped(printable(label), mosaic.width + 4) for label, mosaic in mosaics]
     top = LINE * max(map(len, labels)) + 3
     tiles = []

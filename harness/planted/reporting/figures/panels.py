@@ -22,11 +22,6 @@ class Entry(Generic[Kind]):
     entrant: Entrant
     panel: Kind
 
-    @property
-    def label(self) -> str:
-        """Who made the estimate."""
-        return self.entrant.label + " (reference)" * self.entrant.is_reference
-
 
 def checked(panel: Panel) -> Panel:
     """The panel with float arrays of the documented rank. Raises ValueError with the fault."""

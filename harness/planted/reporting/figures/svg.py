@@ -10,7 +10,7 @@ from itertools import accumulate
 from markupsafe import Markup
 from rich.cells import cell_len
 
-from planted.text import printable
+from planted.text import one_line, printable
 
 PAGE, GAP = 1000, 12
 FONT = 12
@@ -107,7 +107,7 @@ def text_width(words: str) -> int:
 
 def shortened(words: str, room: float) -> str:
     """One line that fits. Labels differ most at their ends, so the middle goes."""
-    words = printable(" ".join(words.split()))
+    words = one_line(words)
     keep = min(len(words), int(room / 3)) // 2
     short = words
     while text_width(short) > room and keep > 1:

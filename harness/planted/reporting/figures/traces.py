@@ -33,7 +33,7 @@ def draw_curves(
     blocks: list[list[Tile]] = []
     if apart:
         for group in shown:
-            tiles = [_curves(each.label, [each], group, styles, (235, 165)) for each in group]
+            tiles = [_curves(x.entrant.title, [x], group, styles, (235, 165)) for x in group]
             blocks += [[subtitle(group[0].condition)], tiles]
     else:
         size = size_for(len(shown))
