@@ -11,6 +11,7 @@ from planted.errors import unknown
 from planted.packing import Picture
 from planted.provenance import Provenance
 from planted.scenario.resolved import Resolved
+from planted.selection import sentences
 from planted.statistics.summary import summarise
 
 
@@ -33,6 +34,34 @@ class ScenarioRun:
     def failures(self) -> pd.DataFrame:
         """The trials that are neither ok nor skipped."""
         return self.results[~self.results["status"].isin(columns.FINISHED)]
+
+    @cached_property
+    def inapplicable(self) -> dict[str, str]:
+        """Why a reference declined every problem, as an oracle does real data. Tables omit it."""
+        if not (self.results["status"] == "ok").any():
+            return {}
+        references = self.results[self.results["is_reference"]]
+        declined = (references["status"] == "skipped").groupby(references["method"]).all()
+        firsts = references.drop_duplicates("method").set_index("method")["message"]
+        return {str(label): firsts[label] for label in declined.index[declined]}
+
+    @property
+    def remarks(self) -> str:
+        """What a replicate is, for real data, and which references do not apply."""
+        units = [unit for unit in self.results["replicate_unit"].unique() if unit]
+        return sentences(
+            f"A replicate is {' or '.join(units[:4])}." * bool(units),
+            *(
+                f"The reference {label} does not apply{f' ({why})' if why else ''}."
+                for label, why in self.inapplicable.items()
+            ),
+        )
+
+    @property
+    def skips(self) -> pd.DataFrame:
+        """The skipped trials, without those of the references that never apply."""
+        skipped = self.results[self.results["status"] == "skipped"]
+        return skipped[~skipped["method"].isin(self.inapplicable)]
 
     @property
     def surprises(self) -> pd.DataFrame:

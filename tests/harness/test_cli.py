@@ -66,3 +66,25 @@ def test_each_cause_of_failure_is_shown(project):
     project.write("s.yaml", "task: toy\nmethods: [fussy]\nsweep: {n: [1, 2]}\nreplicates: 2")
     code, output = project.cli(*RUN, "--plugin", "mine.py")
     assert (code, "cell1.mat" in output, "cell2.mat" in output) == (1, True, True)
+
+
+def test_a_reference_that_never_applies_is_named_once_and_has_no_row(project):
+    project.plugin("""
+        @toy.reference
+        def oracle(problem, rng):
+            raise planted.NotApplicable("nothing was planted")
+
+        @toy.reference
+        def fickle(problem, rng):
+            if planted.replicate() == 0:
+                raise planted.NotApplicable("not the first")
+            return 0.0
+    """)
+    project.write("s.yaml", "task: toy\nmethods: [mean]\nreplicates: 3")
+    code, output = project.cli(*RUN[:-1], "--plugin", "mine.py")
+    folder = project.folder / "reports/latest/s"
+    report = (folder / "report.md").read_text(encoding="utf-8").partition("## How to")[0]
+    for text in (output, report):
+        assert "The reference oracle does not apply (nothing was planted)." in text
+        assert (text.count("oracle"), "1 skipped" in text) == (1, True)
+    assert (code, (planted.load(folder).results.method == "oracle").sum()) == (0, 3)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -30,10 +31,8 @@ def show(run: ScenarioRun) -> None:
     """Print the scores, then what went wrong, then the verdicts."""
     out = console()
     out.print(Text(printable(run.scenario.title), "bold"))
-    units = [unit for unit in run.results["replicate_unit"].unique() if unit]
-    unit = f" A replicate is {' or '.join(units)}." if units else ""
-    cached = int(run.results["cached"].sum())
-    out.print(printable(f"{size(run.scenario, cached)} Mean ± 95% interval.{unit}"), style="dim")
+    facts = size(run.scenario, int(run.results["cached"].sum()))
+    out.print(printable(sentences(facts, "Mean ± 95% interval.", run.remarks)), style="dim")
     for table in _tables(run, out.width):
         out.print(table)
     for line in (*_causes(run), *map(_claim, verdicts(run.claims))):
@@ -77,7 +76,8 @@ def _tables(run: ScenarioRun, width: int) -> list[Table]:
     """A row for each condition and method; as many tables as the metrics need at this width."""
     cells: dict[tuple[str, str], dict[str, str]] = {}
     entrants = {each.label: each for each in run.scenario.methods}
-    summary = run.summary.head(MAX_ROWS * run.summary["metric"].nunique())
+    whole = run.summary[~run.summary["method"].isin(run.inapplicable)]
+    summary = whole.head(MAX_ROWS * whole["metric"].nunique())
     for row in summary.to_dict("records"):
         cell = cells.setdefault((row["condition_label"], row["method"]), {})
         half = row["high"] - row["mean"]
@@ -110,7 +110,7 @@ def _tables(run: ScenarioRun, width: int) -> list[Table]:
             previous, entrant = condition, entrants[method]
             texts = [printable(indent + entrant.title), *(cell[name] for name in group)]
             table.add_row(*map(Text, texts), style="dim" if entrant.is_reference else None)
-        if len(summary) < len(run.summary):
+        if len(summary) < len(whole):
             table.caption = f"The first {MAX_ROWS} rows. The report has more."
         tables.append(table)
     return tables
@@ -118,14 +118,11 @@ def _tables(run: ScenarioRun, width: int) -> list[Table]:
 
 def _causes(run: ScenarioRun) -> list[Text]:
     """Each distinct reason for a failed or a skipped trial, failures first."""
-    rows = run.results[run.results["status"] != "ok"]
+    rows = pd.concat([run.failures, run.skips])
     if rows.empty:
         return []
     firsts = rows["message"].map(first_alike(rows["message"].unique()))
-    causes: Any = sorted(
-        rows.groupby([rows["status"], firsts], sort=False)["method"],
-        key=lambda cause: cause[0][0] == "skipped",
-    )
+    causes: Any = list(rows.groupby([rows["status"], firsts], sort=False)["method"])
     lines = [
         Text.assemble(
             (f"{status:<10}", "dim" if status == "skipped" else "bold red"),

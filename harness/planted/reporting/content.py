@@ -77,7 +77,8 @@ def compose(run: ScenarioRun) -> Report:
     for stem, each, is_featured in zip(stems, scores, featured, strict=True):
         limit = min(PLOTS // featured.count(is_featured), MAX_PLOTS_OF_A_METRIC)
         figure = compare(each, layout, limit)
-        sections.append(Section(stem, each.metric, is_featured, figure, *tabulate(each)))
+        tables, key = tabulate(each, run.inapplicable)
+        sections.append(Section(stem, each.metric, is_featured, figure, tables, key))
 
     times = next((each for each in scores if each.metric.name == "seconds"), None)
     accuracy = leading([each for each in scores if not each.metric.timing] or scores)
@@ -108,9 +109,8 @@ def _size(run: ScenarioRun) -> str:
     references = sum(each.is_reference for each in scenario.methods)
     who = counted(len(scenario.methods) - references, "method")
     who += f" and {counted(references, 'reference')}" * (references > 0)
-    units = [unit for unit in run.results["replicate_unit"].unique() if unit]
     return sentences(
         f"{who} on {counted(len(scenario.conditions), 'condition')}, with "
         f"{counted(scenario.replicates, 'replicate')}: {counted(scenario.trials, 'trial')}.",
-        f"A replicate is {' or '.join(units[:4])}." * bool(units),
+        run.remarks,
     )

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,10 +48,11 @@ class Table:
         return cls([Cell(head[i]) for i in used], [[Cell(row[i]) for i in used] for row in rows])
 
 
-def tabulate(scores: Scores) -> tuple[list[Table], str]:
+def tabulate(scores: Scores, inapplicable: Collection[str]) -> tuple[list[Table], str]:
     """Methods against conditions, in as many parts as fit a page, and the key to their marks."""
     scenario = scores.scenario
-    methods = spread(range(len(scenario.methods)), MAX_METHODS)
+    present = [m for m, each in enumerate(scenario.methods) if each.label not in inapplicable]
+    methods = spread(present, MAX_METHODS)
     room = min(MAX_CELLS, REPORT_CELLS // len(scenario.metrics))
     conditions = spread(range(len(scenario.conditions)), room // len(methods))
     best = np.flatnonzero(scores.ranking.best[conditions].any(axis=0)).tolist()
@@ -72,7 +73,7 @@ def tabulate(scores: Scores) -> tuple[list[Table], str]:
     hidden = scores.failed.sum() - scores.failed[np.ix_(conditions, methods)].sum()
     omitted = sentences(
         shown_of(len(conditions), len(scenario.conditions), "conditions"),
-        shown_of(len(methods), len(scenario.methods), "methods"),
+        shown_of(len(methods), len(present), "methods"),
         f"The others have {counted(hidden, 'failed trial')}." if hidden else "",
     )
     rest = "planted.load(folder).summary has them all." if omitted else ""

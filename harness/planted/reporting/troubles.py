@@ -43,7 +43,7 @@ def troubles(run: ScenarioRun, undrawn: Sequence[Picture]) -> list[Trouble]:
         *_causes(run.failures),
         *_causes(pictures.assign(status="picture", **quiet)),
         *_causes(warned.assign(status="warning", message=warned["warnings"], **quiet)),
-        *_causes(results[results["status"] == "skipped"].assign(**quiet)),
+        *_causes(run.skips.assign(**quiet)),
     ]
 
 
