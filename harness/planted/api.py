@@ -24,6 +24,7 @@ from planted.scenario.finding import Source, documents
 from planted.scenario.plan import Overrides, Plan, plans
 from planted.statistics.verdicts import judge
 from planted.table import Table, Trial
+from planted.task import declarations_of
 
 
 def run(
@@ -31,7 +32,7 @@ def run(
     *,
     plugins: Iterable[object] = (),
     out: str | Path | None = None,
-    add: Sequence[str] = (),
+    add: Sequence[str | Callable[..., Any]] = (),
     only: Sequence[str] = (),
     replicates: int | None = None,
     seed: int | None = None,
@@ -46,13 +47,17 @@ def run(
     `scenario` is a file, a folder, a shipped name or a dict, or a list of these. `plugins` are
     modules, decorated functions, files or module names. Nothing is written unless `out` names a
     folder. The other arguments are the options of `planted run`, with `params` for `--set`.
+    A decorated function in `add` is its own plugin.
 
     Bad input raises `planted.InputError` before anything runs. A failed trial raises nothing:
     it is a row, and makes the run's `ok` false.
     """
     given = from_mapping(params or {}, "params").data
-    overrides = Overrides(_listed(add), _listed(only), replicates, seed, given)
-    with prepare(_listed(scenario), _listed(plugins), overrides, cache) as batch:
+    added = _listed(add)
+    names = [each.__name__ if declarations_of(each) else each for each in added]
+    plugins = [*_listed(plugins), *filter(declarations_of, added)]
+    overrides = Overrides(names, _listed(only), replicates, seed, given)
+    with prepare(_listed(scenario), plugins, overrides, cache) as batch:
         destination = None if out is None else Path(out)
         return batch.run(Options(destination, jobs, dask, report))
 

@@ -12,11 +12,16 @@ class InputError(ValueError):
     """Bad input or set-up, found before anything ran."""
 
 
+def nearest(name: object, valid: Iterable[str]) -> str | None:
+    """The valid name of which `name` may be a misspelling."""
+    return next(iter(get_close_matches(str(name), list(valid), n=1)), None)
+
+
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     """Say that `name` is no `kind`, and offer the nearest valid name or else all of them."""
     names = sorted(set(valid))
-    if nearest := get_close_matches(str(name), names, n=1):
-        hint = f"Did you mean '{nearest[0]}'?"
+    if meant := nearest(name, names):
+        hint = f"Did you mean '{meant}'?"
     else:
         hint = f"Choose from: {', '.join(names)}." if names else "There are none."
     return f"unknown {kind} '{name}'. {hint}"

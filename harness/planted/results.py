@@ -13,6 +13,8 @@ from planted.provenance import Provenance
 from planted.scenario.resolved import Resolved
 from planted.selection import sentences
 from planted.statistics.summary import summarise
+from planted.statistics.wording import tally, verdicts
+from planted.text import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,7 +81,8 @@ class ScenarioRun:
         return self.complete and self.failures.empty and self.surprises.empty
 
     def __repr__(self) -> str:
-        return f"<{self.scenario.name}: {len(self.results)} trials, {len(self.claims)} claims>"
+        trials = f"{counted(len(self.results), 'trial')}, {len(self.failures):,} failed."
+        return f"<{self.scenario.name}: {trials} {tally(verdicts(self.claims))}>"
 
     def _repr_html_(self) -> str:
         from planted.reporting import display
@@ -87,7 +90,7 @@ class ScenarioRun:
         return display(self)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """The scenarios of a run. Its tables join theirs; `run[name]` gives one of them."""
 
@@ -121,6 +124,9 @@ class Run:
         if name not in named:
             raise KeyError(unknown("scenario", name, named))
         return named[name]
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self))
 
     def _repr_html_(self) -> str:
         from planted.reporting import display, overview

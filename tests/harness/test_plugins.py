@@ -239,10 +239,16 @@ def test_a_script_needs_no_main_guard_and_its_state_counts(project):
             scenario = {"task": "toy", "methods": ["mine"], "replicates": 1}
             row = planted.run(scenario, plugins=[toy, mine]).results.iloc[0]
             print(round(row.error, -2), row.cached)
+
+        print(planted.run(scenario, plugins=["__main__", toy]).results.cached.all())
+        print(planted.run(scenario | {"methods": ["mean"]}, plugins=toy, add=[mine]))
         """,
     )
     output = subprocess.check_output([sys.executable, "script.py"], text=True)
-    assert output.splitlines() == ["100.0 False", "100.0 True", "200.0 False"]
+    assert output.splitlines() == [
+        *("100.0 False", "100.0 True", "200.0 False", "True"),
+        "<scenario: 2 trials, 0 failed. No claims.>",
+    ]
 
 
 def test_an_estimator_from_yaml_alone():

@@ -78,6 +78,9 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (BASE.replace("toy", "toi"), r"s.yaml:1: unknown task 'toi'. Did you mean 'toy'"),
         (BASE.replace("normal", "norml"), r":2: unknown simulator 'norml'. Did you mean 'normal'"),
         (BASE.replace("first", "\n  frist"), r":4: unknown method 'frist'. Did you mean 'first'"),
+        (BASE.replace("first", "unwritten"), r"first, mean.\nIf it is your own, .* --plugin"),
+        (BASE.replace("first", "nmf"), r"It is a method of another task: basis"),
+        (BASE.replace("first", "sklearn.svm.SVR"), r"written as {estimator: sklearn.svm.SVR}"),
         (BASE.replace("methods", "method"), r":3: unknown key 'method'. Did you mean 'methods'"),
         (BASE + "params:\n  spred: 1", r":5: .*unknown parameter 'spred'. Did you mean 'spread'"),
         (BASE + "params: {n: many}", r":4: parameter 'n' cannot be 'many'.*integer"),
@@ -168,6 +171,13 @@ def test_a_path_is_relative_to_the_scenario(project):
     Path("far/x.txt").unlink()
     with pytest.raises(planted.InputError, match=r"s\.yaml:3: no such file"):
         planted.run("far", plugins=project.plugins)
+
+
+@pytest.mark.parametrize("name", ["sparse", "sparse.yml"])
+def test_a_file_without_its_suffix_is_pointed_out(project, name):
+    project.write("sparse.yaml", BASE)
+    with pytest.raises(planted.InputError, match=r"Did you mean 'sparse\.yaml'"):
+        planted.run(name)
 
 
 def test_two_scenarios_of_one_stem_are_refused(project):

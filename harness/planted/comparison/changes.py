@@ -28,7 +28,7 @@ class Change:
     detail: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Comparison:
     """The findings, worst first, and notes on what was not judged."""
 
@@ -49,3 +49,8 @@ class Comparison:
     def ok(self) -> bool:
         """Whether nothing got worse."""
         return not self.regressions
+
+    def __repr__(self) -> str:
+        from planted.comparison.wording import as_text
+
+        return as_text(self)

@@ -23,6 +23,12 @@ def rows(comparison: Comparison) -> list[tuple[str, ...]]:
     return [_row(each) for each in comparison.findings if each.direction != "same"][:MAX_ROWS]
 
 
+def as_text(comparison: Comparison) -> str:
+    """A line for all that moved, the notes and the headline."""
+    lines = ["  ".join(filter(None, row)) for row in rows(comparison)]
+    return "\n".join([*lines, *comparison.notes, headline(comparison)])
+
+
 def as_markdown(comparison: Comparison) -> str:
     """The headline, the table and the notes."""
     lines = [f"**planted compare:** {headline(comparison)}", ""]

@@ -31,7 +31,8 @@ class Importer:
         try:
             if is_file:
                 return self._load_file(path.resolve())
-            if importlib.util.find_spec(str(name).partition(".")[0]) is None:
+            top = str(name).partition(".")[0]
+            if top not in sys.modules and importlib.util.find_spec(top) is None:
                 self._search(Path.cwd())
             return importlib.import_module(str(name))
         except (Exception, SystemExit) as error:

@@ -62,7 +62,8 @@ class Parameter:
             except pydantic.ValidationError as error:
                 causes = dict.fromkeys(each["msg"] for each in error.errors())
                 raise InputError(
-                    f"parameter '{self.signature.name}' cannot be {value!r}. {'; '.join(causes)}"
+                    f"parameter '{self.signature.name}' cannot be {value!r:.80}. "
+                    + "; ".join(causes)
                 ) from None
         return map_leaves(checked, lambda leaf: _located(leaf, folder))
 

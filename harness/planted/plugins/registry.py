@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, get_args
 
 import pluggy
 
 from planted import columns, hookspecs
-from planted.errors import InputError, unknown
+from planted.errors import InputError, nearest, unknown
 from planted.plugins.importing import Importer, explain
 from planted.task import Declaration, Kind, Task, declarations_of
 
@@ -96,8 +96,15 @@ class Registry:
         ]
 
     def unknown(self, kind: str, name: str, valid: Iterable[str]) -> str:
-        """Refuse a name, which a plugin that failed to import may have held."""
-        return "\n".join([unknown(kind, name, valid), *self.breakages()])
+        """Refuse a name, and say where else it may be: in another task, or in another plugin."""
+        valid, lines = list(valid), []
+        if tasks := [x.task.name for x in self.find(name, *get_args(Kind)) if x.kind == kind]:
+            lines.append(f"It is a {kind} of another task: {', '.join(tasks)}.")
+        elif kind == "method" and name.rpartition(".")[2][:1].isupper() and "." in name:
+            lines.append(f"A scikit-learn class is written as {{estimator: {name}}}.")
+        elif kind in ("task", "simulator", "method", "metric") and nearest(name, valid) is None:
+            lines.append("If it is your own, install its package or name its file with --plugin.")
+        return "\n".join([unknown(kind, name, valid), *lines, *self.breakages()])
 
     def breakages(self) -> list[str]:
         """A sentence for each installed plugin that failed to import."""

@@ -65,7 +65,8 @@ def from_mapping(data: Mapping[str, Any], name: str = "scenario") -> Document:
             return list(value)
         if isinstance(value, Path):
             return str(value)
-        raise InputError(f"{name}: a scenario holds plain data, not {value!r}")
+        advice = ". Give its name here, and the function in `plugins`" * callable(value)
+        raise InputError(f"{name}: a scenario holds plain data, not {value!r}{advice}")
 
     return Document(name, name, Path.cwd(), json.loads(json.dumps(dict(data), default=plain)))
 

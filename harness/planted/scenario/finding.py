@@ -65,10 +65,13 @@ def _read(source: Source, registry: Registry) -> list[Document]:
     name, path = str(source), Path(source)
     # An earlier `--out headline` must not hide the shipped folder of that name.
     if not path.is_file() and not (path.is_dir() and _files(path)):
-        if path.is_dir() and name not in (key.rpartition("/")[2] for key in shipped(registry)):
+        is_shipped = any(name in (key, key.rpartition("/")[2]) for key in shipped(registry))
+        if path.is_dir() and not is_shipped:
             raise InputError(f"{path} holds no scenario (.yaml or .yml)")
-        if path.suffix in (".yaml", ".yml"):
-            raise InputError(f"{path}: no such file")
+        twins = [x for x in path.parent.glob("*.y*ml") if x.stem == path.stem]
+        if path.suffix in (".yaml", ".yml") or (twins and not is_shipped):
+            hint = f". Did you mean '{twins[0]}'?" if twins else ""
+            raise InputError(f"{path}: no such file{hint}")
         found = lookup(name, registry)
         if isinstance(found, Mapping):
             return [from_mapping(found, name.rpartition("/")[2])]

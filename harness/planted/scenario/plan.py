@@ -161,7 +161,7 @@ class _Planner:
         names = list(self.catalogue.of("simulator"))
         if not names:
             raise InputError(
-                f"the task '{self.spec.task}' has no simulator. Load its own module too."
+                f"the task '{self.spec.task}' has no simulator. Name its module as a plugin too."
             )
         if name is None and len(names) != 1:
             raise InputError(f"the key 'simulator' is missing. Choose from: {', '.join(names)}.")
@@ -191,14 +191,15 @@ class _Planner:
         return entrants
 
     def added(self) -> list[schema.Method]:
+        add = self.overrides.add
         names = {
             spelling: name
             for name in self.catalogue.of("method")
             for spelling in (name, f"{self.spec.task}.{name}")
         }
-        self.valid["method"] = set(names)
+        self.valid["method"] = {each for each in names if "." not in each or each in add}
         present = {each.label or each.name for each in self.spec.methods if not each.sweep}
-        wanted = dict.fromkeys(names[name] for name in self.overrides.add if name in names)
+        wanted = dict.fromkeys(names[name] for name in add if name in names)
         return [schema.Method(name=name) for name in wanted if name not in present]
 
     def references(self) -> list[schema.Method]:
