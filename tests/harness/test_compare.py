@@ -94,6 +94,19 @@ def test_times(made, seconds, factor, options, expected):
         assert judged == [expected]
 
 
+def test_a_method_whose_times_were_not_judged_is_named(made):
+    base, new = (made({"a": A, "b": A}, seconds={"a": s, "b": s}) for s in (1.0, 2.0))
+    new.results["machine_busy"] = new.results.method == "b"
+    found = compare(base, new)
+    assert moved(found) == {("worse", "a", "seconds")}
+    assert repr(found).splitlines() == [
+        "worse  s  k=0  a  seconds  1  2  ×2",
+        "Times of b were not judged where the machine was busy with other work. "
+        "Run both with --jobs 1.",
+        "1 regression; 0 better, 0 changed, 4 same.",
+    ]
+
+
 def test_times_can_be_left_out(made):
     runs = [made({"a": A}, seconds={"a": seconds}) for seconds in (1.0, 2.0)]
     assert (compare(*runs).ok, compare(*runs, times=False).ok) == (False, True)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
-from planted import columns
 from planted.comparison.changes import Change, Direction
 from planted.comparison.scores import Shift, shift
 from planted.errors import InputError
 from planted.results import ScenarioRun
 from planted.scenario.resolved import Metric
+from planted.selection import listed
+from planted.statistics.cells import Cell, cells
 from planted.statistics.verdicts import MIN_REPLICATES
 from planted.text import counted
 
@@ -28,6 +29,8 @@ class Pairing:
     changes: list[Change] = field(default_factory=list)
     shifts: list[Shift] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The methods, by what was not judged and why.
+    unjudged: dict[tuple[str, str], dict[str, None]] = field(default_factory=dict)
     shared: int = 0  # of conditions and methods
 
     def __post_init__(self) -> None:
@@ -41,12 +44,14 @@ class Pairing:
             self.notes.append("The seeds differ, so scores were tested as independent samples.")
         if self.base.scenario.replicates != self.new.scenario.replicates and self.paired:
             self.notes.append("Only the replicates that both runs have were compared.")
-        before, after = _cells(self.base), _cells(self.new)
+        before, after = (cells(run.results, run.scenario) for run in (self.base, self.new))
         for cell in dict.fromkeys([*before, *after]):
             self._cell(
                 Change("same", self.name, "trials", *cell), before.get(cell), after.get(cell)
             )
         self.changes += self._claims()
+        for (what, why), methods in self.unjudged.items():
+            self.notes.append(f"{what} of {listed([*methods])} were not judged where {why}.")
 
     def _refuse_mismatch(self) -> None:
         def refuse(reason: str) -> InputError:
@@ -68,69 +73,58 @@ class Pairing:
             if directions.get(metric.name, metric.better) != metric.better:
                 raise refuse(f"the metric '{metric.name}' changed its direction")
 
-    def _cell(self, change: Change, base: pd.DataFrame | None, new: pd.DataFrame | None) -> None:
+    def _cell(self, change: Change, base: Cell | None, new: Cell | None) -> None:
         if new is None:
             self._found(change, "worse", "method", "it is missing from the new run")
             return
         if base is None:
             self._found(change, "changed", "method", "it is new")
-            self._statuses(change, new.iloc[:0], new)
+            self._statuses(change, new.where(np.arange(0)), new)
             return
         self.shared += 1
         self._statuses(change, base, new)
-        base, new = base[base["status"] == "ok"], new[new["status"] == "ok"]
         for metric in self.base.scenario.metrics:
-            scored = base[base[metric.name].notna()]
-            has = new[metric.name].notna() if metric.name in new else pd.Series(False, new.index)
-            lost = scored.index.intersection(new.index[~has])
-            if len(lost) and (self.paired or not has.any()):
-                self._found(change, "worse", metric.name, f"{counted(len(lost), 'trial')} lost it")
-            if len(scored) and has.any():
-                self._metric(change, metric, scored, new[has])
+            had, has = base.has(metric.name), new.has(metric.name)
+            lost = int((new["ok"] & ~has & new.twinned(base, had)).sum())
+            if lost and (self.paired or not has.any()):
+                self._found(change, "worse", metric.name, f"{counted(lost, 'trial')} lost it")
+            if had.any() and has.any():
+                self._metric(change, metric, base.where(had), new.where(has))
 
-    def _statuses(self, change: Change, base: pd.DataFrame, new: pd.DataFrame) -> None:
-        was = base["status"].reindex(new.index)
-        failed = ~new["status"].isin(columns.FINISHED)
-        skipped = new["status"] == "skipped"
+    def _statuses(self, change: Change, base: Cell, new: Cell) -> None:
+        failed, skipped = new["failed"], new["skipped"]
         if self.paired:
-            worse = (failed & (was.isna() | was.isin(columns.FINISHED))) | (skipped & (was == "ok"))
+            worse = failed & ~new.twinned(base, base["failed"])
+            worse |= skipped & new.twinned(base, base["ok"])
         else:
             # On other problems a trial has no twin, and a method may suit only some of them.
-            failed_before = int((~base["status"].isin(columns.FINISHED)).sum())
-            more_fail = int(failed.sum()) * max(len(base), 1) > failed_before * len(new)
-            more_skip = _skips_rose(base["status"] == "skipped", skipped)
-            worse = (failed & more_fail) | (skipped & more_skip)
+            more_fail = failed.sum() * max(len(base), 1) > base["failed"].sum() * len(new)
+            worse = (failed & more_fail) | (skipped & _skips_rose(base["skipped"], skipped))
         if worse.any():
-            first = new[worse].iloc[0]
-            detail = f"{int(worse.sum())} now {first['status']}: {first['message']}"
+            detail = f"{worse.sum()} now {new['status'][worse][0]}: {new['message'][worse][0]}"
             self._found(change, "worse", "trials", detail)
         elif failed.any():
             self.notes.append(f"{change.method} has failed trials in both runs.")
-        if self.paired and (
-            mended := int((was.notna() & (was != "ok") & ~failed & ~skipped).sum())
-        ):
+        if self.paired and (mended := (new["ok"] & new.twinned(base, ~base["ok"])).sum()):
             self._found(change, "better", "trials", f"{mended} now ok")
 
-    def _metric(
-        self, change: Change, metric: Metric, base: pd.DataFrame, new: pd.DataFrame
-    ) -> None:
-        too_few = f"Scores were not judged where a test had fewer than {MIN_REPLICATES} replicates."
+    def _metric(self, change: Change, metric: Metric, base: Cell, new: Cell) -> None:
+        why = f"a test had fewer than {MIN_REPLICATES} replicates"
         if metric.timing:
             if self.untimed:
                 self.notes.append(f"Times were not judged: {self.untimed}.")
                 return
-            why = f"a test had fewer than {MIN_REPLICATES} replicates"
             if base["cached"].any() or new["cached"].any():
                 why = "they came from the cache. Run both with --no-cache"
             elif base["machine_busy"].any() or new["machine_busy"].any():
-                why = "the machine was busy with other work"
-            too_few = f"Times were not judged where {why}."
-            base, new = (rows[~rows["cached"] & ~rows["machine_busy"]] for rows in (base, new))
+                why = "the machine was busy with other work. Run both with --jobs 1"
+            base, new = (x.where(~x["cached"] & ~x["machine_busy"]) for x in (base, new))
         tested = metric.timing or self.draws_changed or not self.paired
         if found := shift(base, new, metric, change, self.paired, tested):
             self.shifts.append(found)
         elif tested:
-            self.notes.append(too_few)
+            what = "Times" if metric.timing else "Scores"
+            self.unjudged.setdefault((what, why), {})[change.method] = None
 
     def _claims(self) -> Iterator[Change]:
         before, after = _claims(self.base), _claims(self.new)
@@ -151,9 +145,9 @@ class Pairing:
         self.changes.append(replace(change, direction=direction, what=what, detail=detail))
 
 
-def _skips_rose(before: "pd.Series[bool]", after: "pd.Series[bool]") -> bool:
+def _skips_rose(before: NDArray[np.bool_], after: NDArray[np.bool_]) -> bool:
     """From none to some, from some to all, or by more than Fisher's test puts down to chance."""
-    if before.empty or after.mean() <= before.mean():
+    if not before.size or after.mean() <= before.mean():
         return False
     if not before.any() or after.all():
         return True
@@ -161,12 +155,6 @@ def _skips_rose(before: "pd.Series[bool]", after: "pd.Series[bool]") -> bool:
 
     table = np.array([[each.sum(), (~each).sum()] for each in (after, before)])
     return bool(fisher_exact(table, alternative="greater").pvalue < 0.002)
-
-
-def _cells(run: ScenarioRun) -> dict[tuple[str, str], pd.DataFrame]:
-    rows = run.results.set_index(run.results["replicate"].to_numpy())
-    grouped = rows.groupby(["condition_label", "method"], sort=False)
-    return {(str(condition), str(method)): cell for (condition, method), cell in grouped}
 
 
 def _claims(run: ScenarioRun) -> dict[tuple[str, int], Any]:

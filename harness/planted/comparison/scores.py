@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from planted.comparison.changes import Change, Direction
 from planted.comparison.tolerances import Tolerances
 from planted.scenario.resolved import Metric
-from planted.statistics.intervals import ALPHA, Mean, units
+from planted.statistics.cells import Cell
+from planted.statistics.intervals import ALPHA, Mean
 from planted.statistics.verdicts import MIN_REPLICATES
 
 
@@ -45,32 +45,25 @@ class Shift:
 
 
 def shift(
-    base: pd.DataFrame,
-    new: pd.DataFrame,
-    metric: Metric,
-    change: Change,
-    paired: bool,
-    tested: bool,
+    base: Cell, new: Cell, metric: Metric, change: Change, paired: bool, tested: bool
 ) -> Shift | None:
-    """Compare rows that have the score, indexed by replicate. None if they are too few."""
+    """Compare trials that have the score. None if they are too few."""
     if paired:
-        shared = base.index.intersection(new.index)
-        base, new = base.loc[shared], new.loc[shared]
-    if base.empty or new.empty:
+        _, *shared = np.intersect1d(base["replicate"], new["replicate"], return_indices=True)
+        base, new = base.where(shared[0]), new.where(shared[1])
+    if not base or not new:
         return None
-    before, after = base[metric.name], new[metric.name]
-    change = replace(change, what=metric.name, base=before.mean(), new=after.mean())
-    change = replace(change, measure="ratio" if metric.timing else "difference")
+    before, after = base.scores[metric.name], new.scores[metric.name]
+    measure = "ratio" if metric.timing else "difference"
+    change = replace(change, what=metric.name, measure=measure)
+    change = replace(change, base=float(before.mean()), new=float(after.mean()))
     if metric.timing:
-        before, after = (x.clip(lower=1e-9).map(math.log) for x in (before, after))
+        before, after = (np.log(x.clip(min=1e-9)) for x in (before, after))
     if paired:
-        mean = Mean.of((after - before).groupby(units(base)).mean())
+        mean = Mean.of(after - before, base["unit"])
         fewest = mean.count
     else:
-        means = (
-            Mean.of(before.groupby(units(base)).mean()),
-            Mean.of(after.groupby(units(new)).mean()),
-        )
+        means = Mean.of(before, base["unit"]), Mean.of(after, new["unit"])
         fewest = min(each.count for each in means)
         mean = _welch(*means) if fewest > 1 else means[0]
     if tested and fewest < MIN_REPLICATES:

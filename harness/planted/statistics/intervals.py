@@ -27,9 +27,11 @@ class Mean:
     count: int
 
     @classmethod
-    def of(cls, values: ArrayLike) -> "Mean":
-        """Summarise at least one value."""
+    def of(cls, values: ArrayLike, units: ArrayLike) -> "Mean":
+        """Summarise at least one value, after averaging those of each unit."""
         x = np.asarray(values, float)
+        _, first, unit = np.unique(np.asarray(units), return_index=True, return_inverse=True)
+        x = x[first] + np.bincount(unit, x - x[first][unit]) / np.bincount(unit)
         if x.min() == x.max():  # summing equal values would round them
             return cls(float(x[0]), 0.0, len(x))
         return cls(float(x.mean()), float(x.std(ddof=1)), len(x))

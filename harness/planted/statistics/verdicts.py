@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from planted.scenario.resolved import Resolved
 from planted.scenario.schema import Claim
-from planted.statistics.intervals import ALPHA, Mean, half_width, units
+from planted.statistics.cells import Cell, cells
+from planted.statistics.intervals import ALPHA, Mean, half_width
 
 MIN_REPLICATES = 5
 
@@ -46,7 +48,7 @@ class _Region:
 
 def judge(results: pd.DataFrame, scenario: Resolved) -> pd.DataFrame:
     """A row for each claim: its verdict, and the effect in the condition that decided it."""
-    cells = results.groupby(["condition_label", "method"]).indices if scenario.claims else {}
+    trials = cells(results, scenario) if scenario.claims else {}
     rows = []
     for placed in scenario.claims:
         claim, region = placed.claim, _region(placed.claim)
@@ -64,10 +66,7 @@ def judge(results: pd.DataFrame, scenario: Resolved) -> pd.DataFrame:
             "expected_because": claim.reason,
         }
         try:
-            means = {
-                label: _effect(results, cells, label, claim, scenario)
-                for label in placed.conditions
-            }
+            means = {c: _effect(trials, c, claim, scenario) for c in placed.conditions}
             row |= _verdict(means, region)
         except _Undecidable as reason:
             row |= {"verdict": "undecided", "reason": str(reason)}
@@ -93,33 +92,31 @@ def _region(claim: Claim) -> _Region:
 
 
 def _effect(
-    results: pd.DataFrame, cells: Any, condition: str, claim: Claim, scenario: Resolved
+    trials: dict[tuple[str, str], Cell], condition: str, claim: Claim, scenario: Resolved
 ) -> Mean:
     """The mean of the claim's measure in one condition. An advantage is positive if better."""
 
-    def trials(method: str) -> pd.DataFrame:
-        rows: pd.DataFrame = results.iloc[cells.get((condition, method), [])].sort_values(
-            "replicate"
-        )
-        where = f"of {method} ({condition})"
-        if len(rows) < scenario.replicates:
-            raise _Undecidable(f"{scenario.replicates - len(rows)} trials {where} did not run")
-        if len(bad := rows["status"][rows["status"] != "ok"]):
-            raise _Undecidable(f"{len(bad)} trials {where} are not ok: {', '.join(bad.unique())}")
-        if rows[claim.metric].isna().any():
+    def scores(method: str) -> NDArray[np.float64]:
+        cell, where = trials.get((condition, method)), f"of {method} ({condition})"
+        if cell is None or len(cell) < scenario.replicates:
+            absent = scenario.replicates - len(cell or ())
+            raise _Undecidable(f"{absent} trials {where} did not run")
+        if bad := cell["status"][~cell["ok"]].tolist():
+            statuses = ", ".join(dict.fromkeys(bad))
+            raise _Undecidable(f"{len(bad)} trials {where} are not ok: {statuses}")
+        if not cell.has(claim.metric).all():
             raise _Undecidable(f"{claim.metric} does not apply to trials {where}")
-        if claim.times is not None and (rows[claim.metric] <= 0).any():
+        if claim.times is not None and (cell.scores[claim.metric] <= 0).any():
             raise _Undecidable(f"a ratio needs positive scores, and some {where} are not")
-        return rows
+        return cell.scores[claim.metric]
 
-    own = trials(claim.method)
-    values = own[claim.metric].to_numpy()
+    values = scores(claim.method)
     if claim.rival is not None:
-        rival = trials(claim.rival)[claim.metric].to_numpy()
+        rival = scores(claim.rival)
         flip = claim.beats is not None and scenario.metric(claim.metric).better == "lower"
         first, second = (rival, values) if flip else (values, rival)
         values = first - second if claim.times is None else np.log(first / second)
-    return Mean.of(pd.Series(values).groupby(units(own).to_numpy()).mean())
+    return Mean.of(values, trials[condition, claim.method]["unit"])
 
 
 def _verdict(means: dict[str, Mean], region: _Region) -> dict[str, Any]:
