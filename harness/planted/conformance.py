@@ -30,9 +30,7 @@ class Check:
     message: str = ""
 
     def __str__(self) -> str:
-        return f"{self.status} {self.subject} {self.name}" + f": {self.message}" * bool(
-            self.message
-        )
+        return ": ".join(filter(None, [f"{self.status} {self.subject} {self.name}", self.message]))
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,9 @@ def probe(catalogue: Catalogue, methods: Sequence[Declaration], registry: Regist
     probes = [look, *(replace(each, function=Probe(each.function)) for each in methods)]
     others = [each for each in catalogue.declarations if each.kind not in ("method", "reference")]
     own = Registry(registry.folders)
-    own.tasks[catalogue.task.name] = Catalogue(catalogue.task, [*others, *probes])
+    probed = own.tasks[catalogue.task.name] = Catalogue(catalogue.task)
+    for each in (*others, *probes):
+        probed.add(each)
     scenario = {
         "task": catalogue.task.name,
         "cases": {

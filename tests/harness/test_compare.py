@@ -101,8 +101,7 @@ def test_a_method_whose_times_were_not_judged_is_named(made):
     assert moved(found) == {("worse", "a", "seconds")}
     assert repr(found).splitlines() == [
         "worse  s  k=0  a  seconds  1  2  ×2",
-        "Times of b were not judged where the machine was busy with other work. "
-        "Run both with --jobs 1.",
+        "Times of b were not judged where the machine was busy with other work.",
         "1 regression; 0 better, 0 changed, 4 same.",
     ]
 

@@ -117,7 +117,7 @@ class Pairing:
             if base["cached"].any() or new["cached"].any():
                 why = "they came from the cache. Run both with --no-cache"
             elif base["machine_busy"].any() or new["machine_busy"].any():
-                why = "the machine was busy with other work. Run both with --jobs 1"
+                why = "the machine was busy with other work"
             base, new = (x.where(~x["cached"] & ~x["machine_busy"]) for x in (base, new))
         tested = metric.timing or self.draws_changed or not self.paired
         if found := shift(base, new, metric, change, self.paired, tested):

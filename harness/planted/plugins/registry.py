@@ -22,8 +22,13 @@ class Catalogue:
     """One task's declarations."""
 
     task: Task
-    declarations: list[Declaration] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    _slots: dict[tuple[str, str], Declaration] = field(default_factory=dict, init=False)
+
+    @property
+    def declarations(self) -> list[Declaration]:
+        """All of them, in the order in which they were found."""
+        return list(self._slots.values())
 
     def of(self, kind: Kind) -> dict[str, Declaration]:
         """The declarations of one kind, by name."""
@@ -31,17 +36,15 @@ class Catalogue:
 
     def add(self, new: Declaration) -> None:
         """Count a declaration once, and remember a clash for whoever needs this task."""
-        for old in self.declarations:
-            if _slot(old) == _slot(new):
-                if old.function is not new.function:
-                    self.faults.append(
-                        f"task '{self.task.name}' has two different declarations of the "
-                        f"{new.kind} '{new.name}': {old.origin} and {new.origin}"
-                    )
-                return
+        if (old := self._slots.setdefault(_slot(new), new)) is not new:
+            if old.function is not new.function:
+                self.faults.append(
+                    f"task '{self.task.name}' has two different declarations of the "
+                    f"{new.kind} '{new.name}': {old.origin} and {new.origin}"
+                )
+            return
         if new.kind == "metric" and new.name in columns.FIXED:
             self.faults.append(f"the metric {new.origin} takes the name of a fixed results column")
-        self.declarations.append(new)
 
 
 def _slot(declaration: Declaration) -> tuple[str, str]:
