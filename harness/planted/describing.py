@@ -4,9 +4,10 @@ import inspect
 import re
 import textwrap
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 import yaml
 
@@ -14,7 +15,6 @@ from planted.errors import InputError, unknown
 from planted.plugins.parameters import Parameter, missing, parameters
 from planted.plugins.registry import Catalogue, Registry
 from planted.scenario import finding
-from planted.scenario.document import from_file
 from planted.task import Declaration, Kind
 
 KINDS: tuple[Kind, ...] = ("simulator", "method", "metric", "reference")
@@ -91,7 +91,36 @@ def _overview(catalogue: Catalogue) -> str:
 
 def _task(catalogue: Catalogue) -> str:
     sections = [_section(f"{k}s", _rows(catalogue, k)) for k in KINDS if catalogue.of(k)]
-    return "\n\n".join([f"{catalogue.task.name}: {catalogue.task.description}", *sections])
+    heading = f"{catalogue.task.name}: {catalogue.task.description}"
+    return "\n\n".join([heading, *_contract(catalogue), *sections])
+
+
+def _contract(catalogue: Catalogue) -> Iterator[str]:
+    """What a method gets and returns, as the annotations of the task's methods and checks say."""
+    signatures = [inspect.signature(each.function) for each in catalogue.of("method").values()]
+    given = [x.annotation for each in signatures for x in list(each.parameters.values())[:1]]
+    checks = [each.description for each in catalogue.of("check").values()]
+    parts = {
+        "a method gets": _commonest(given),
+        "a method returns": [*_commonest([each.return_annotation for each in signatures]), *checks],
+    }
+    for heading, lines in parts.items():
+        if text := "\n".join(filter(None, lines)):
+            yield f"{heading}\n{textwrap.indent(text, '  ')}"
+
+
+def _commonest(annotations: list[Any]) -> list[str]:
+    """The type that most methods name: a dataclass with its fields and its docstring."""
+    kinds = [get_origin(each) or each for each in annotations]
+    kinds = [x for x in kinds if isinstance(x, type) and x not in (Any, inspect.Signature.empty)]
+    if not kinds:
+        return []
+    kind = max(kinds, key=kinds.count)
+    if not is_dataclass(kind):
+        return [kind.__name__]
+    fields = inspect.signature(kind).parameters.values()
+    bare = inspect.Signature([each.replace(annotation=each.empty) for each in fields])
+    return [f"{kind.__name__}{bare}", inspect.cleandoc(kind.__doc__ or "")]
 
 
 def _declaration(declaration: Declaration) -> str:
@@ -109,15 +138,14 @@ def _rows(catalogue: Catalogue, kind: Kind) -> list[tuple[str, str]]:
 
 
 def _scenarios(registry: Registry) -> list[tuple[str, str]]:
-    def title(scenario: Path | Mapping[str, Any]) -> str:
+    def title(name: str, scenario: Path | Mapping[str, Any]) -> str:
         try:
-            data = scenario if isinstance(scenario, Mapping) else from_file(scenario).data
+            data = finding.document(scenario, name).data
         except InputError as error:
             return str(error)
         return str(data.get("title", "")) if isinstance(data, Mapping) else ""
 
-    shipped = finding.shipped(registry).items()
-    return [(k, title(v)) for k, v in shipped if isinstance(v, Mapping) or v.is_file()]
+    return [(name, title(name, each)) for name, each in finding.scenarios(registry).items()]
 
 
 def _section(heading: str, rows: Iterable[tuple[str, str]]) -> str:

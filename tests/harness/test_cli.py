@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import planted
+from planted import scaffold
 
 SCENARIO = """
     title: "[bold]Toy\\e[31m"
@@ -38,6 +39,9 @@ def test_bad_input_runs_nothing(project):
 def test_list_and_show(project):
     assert "The sample mean." in project.cli("list", "methods", "--plugin", "toy.py")[1]
     assert "shift: float = 0.0" in project.cli("show", "first", "--plugin", "toy.py")[1]
+    contract = project.cli("show", "basis")[1]
+    assert "a method gets\n  Mixtures(samples, rank, *, shape=None" in contract
+    assert "(rank, features)" in contract.partition("a method returns")[2]
     assert "task: basis" in project.cli("show", "basis_recovery")[1]
     code, output = project.cli("show", "error", "--plugin", "toy.py")
     assert (code, "toy.error" in output) == (2, True)
@@ -88,3 +92,17 @@ def test_a_reference_that_never_applies_is_named_once_and_has_no_row(project):
         assert "The reference oracle does not apply (nothing was planted)." in text
         assert (text.count("oracle"), "1 skipped" in text) == (1, True)
     assert (code, (planted.load(folder).results.method == "oracle").sum()) == (0, 3)
+
+
+def test_a_new_package_starts_from_the_method_that_is_claimed_to_win(project):
+    project.plugin("""
+        @planted.hookimpl
+        def planted_scenarios():
+            claim = {"says": "x", "metric": "error", "method": "best", "beats": "mean"}
+            methods = ["mean", {"name": "first", "label": "best"}]
+            return {"race": {"task": "toy", "methods": methods, "claims": [claim]}, "bad": {}}
+    """)
+    for name, plugins, baseline in (("a", ["toy.py"], "mean"), ("b", project.plugins, "first")):
+        scaffold.create(project.folder / name, "toy", plugins)
+        source = (project.folder / name / "src" / name / "__init__.py").read_text()
+        assert f"return {baseline}(data, rng)" in source

@@ -12,23 +12,21 @@ from typing import Any
 
 import jinja2
 
-from planted import columns
 from planted.cache.sources import Sources
-from planted.conformance import probe, runnable
 from planted.errors import InputError
 from planted.plugins.registry import Catalogue, Registry, discover
-from planted.task import Declaration, Task
+from planted.scaffold.baseline import choose_baseline
+from planted.task import Task
 
 _TEMPLATE = Path(__file__).parent / "template"
+_NAME = re.compile(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", re.ASCII)
 
 
 def create(folder: Path, task: str, plugins: Sequence[str] = ()) -> list[Path]:
     """Write the package, which is named after its folder, and return its files."""
     name = folder.name
     module = name.replace("-", "_").lower()
-    if not re.fullmatch(r"[A-Za-z]([\w-]*[A-Za-z0-9])?", name, re.ASCII) or keyword.iskeyword(
-        module
-    ):
+    if not _NAME.fullmatch(name) or keyword.iskeyword(module):
         raise InputError(f"'{name}' cannot name a package. Use letters, digits and hyphens.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists already, and is not empty")
@@ -62,7 +60,7 @@ def create(folder: Path, task: str, plugins: Sequence[str] = ()) -> list[Path]:
 
 def _starting_point(catalogue: Catalogue, registry: Registry) -> dict[str, Any]:
     """The template's values: a method of the task to start from, and where to import both from."""
-    baseline, simulator = _baseline(catalogue, registry)
+    baseline, simulator = choose_baseline(catalogue, registry)
     task_module, task_name = _home(catalogue.task, baseline.function.__module__)
     baseline_module, baseline_name = _home(baseline.function, baseline.function.__module__)
     holders = {each.function.__module__ for each in catalogue.declarations}
@@ -87,20 +85,6 @@ def _starting_point(catalogue: Catalogue, registry: Registry) -> dict[str, Any]:
         "entry_points": sorted(each for each in holders if each.partition(".")[0] in loose),
         "dependencies": sorted({"planted", *(x.name for x in reach.libraries if x.is_plugin)}),
     }
-
-
-def _baseline(catalogue: Catalogue, registry: Registry) -> tuple[Declaration, str]:
-    """The first method that runs cleanly and needs no extra, and a simulator that it suits."""
-    for method in filter(runnable, catalogue.of("method").values()):
-        if method.name.startswith("_") or any(
-            v != k.partition(".")[0] for k, v in method.requires.items()
-        ):
-            continue
-        rows = probe(catalogue, [method], registry)
-        rows = rows[rows["method"] == method.name]
-        if rows["status"].isin(columns.FINISHED).all() and (rows["status"] == "ok").any():
-            return method, rows["case"][rows["status"] == "ok"].iloc[0]
-    raise InputError(f"the task '{catalogue.task.name}' has no working method to start from")
 
 
 def _home(value: Task | object, near: str) -> tuple[str, str]:

@@ -33,6 +33,18 @@ def shipped(registry: Registry) -> dict[str, Path | Mapping[str, Any]]:
     return named | {f"{k}/{file.stem}": file for k, v in folders.items() for file in _files(v)}
 
 
+def scenarios(registry: Registry) -> dict[str, Path | Mapping[str, Any]]:
+    """The shipped scenarios, without their folders."""
+    return {k: v for k, v in shipped(registry).items() if isinstance(v, Mapping) or v.is_file()}
+
+
+def document(scenario: Path | Mapping[str, Any], name: str) -> Document:
+    """Read one shipped scenario."""
+    if isinstance(scenario, Mapping):
+        return from_mapping(scenario, name.rpartition("/")[2])
+    return from_file(scenario)
+
+
 def lookup(name: str, registry: Registry) -> Path | Mapping[str, Any]:
     """The shipped scenario or folder of this name. A scenario's stem is enough."""
     known = shipped(registry)
@@ -74,7 +86,7 @@ def _read(source: Source, registry: Registry) -> list[Document]:
             raise InputError(f"{path}: no such file{hint}")
         found = lookup(name, registry)
         if isinstance(found, Mapping):
-            return [from_mapping(found, name.rpartition("/")[2])]
+            return [document(found, name)]
         path = Path(found)
     return [from_file(file) for file in (_files(path) if path.is_dir() else [path])]
 
