@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -179,7 +180,6 @@ def test_a_stopped_run_resumes(project, wait_for, stop):
         @toy.method
         def stalls(data, rng):
             if planted.replicate() == 3 and not os.path.exists("stalled"):
-                time.sleep(0.5)
                 open("stalled", "w").close()
                 time.sleep(300)
             return 0.0
@@ -189,6 +189,8 @@ def test_a_stopped_run_resumes(project, wait_for, stop):
     # A test runner in the background would hand down an ignored SIGINT.
     process = project.start(*command, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
     wait_for(Path("stalled").exists)
+    with closing(store.Store()) as cache:
+        wait_for(lambda: cache.count() == 7)
     process.send_signal(getattr(signal, stop))
     output = process.communicate()[0]
     if stop == "SIGINT":

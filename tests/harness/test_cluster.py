@@ -58,7 +58,7 @@ def cluster(tmp_path_factory, wait_for):
             process.wait()
 
 
-def test_a_cluster_gives_the_same_scores_though_a_worker_dies(project, cluster, wait_for):
+def test_a_cluster_gives_the_same_scores_though_a_worker_dies(project, cluster, wait_for, alive):
     address, workers = cluster
     project.write("helper.py", "SCALE = 0.5")
     project.plugin(PLUGIN)
@@ -78,7 +78,7 @@ def test_a_cluster_gives_the_same_scores_though_a_worker_dies(project, cluster, 
     assert process.returncode == 1, output
     columns = ["method", "replicate", "status", "error"]
     assert planted.load("out").results[columns].equals(expected.results[columns])
-    wait_for(lambda: not psutil.pid_exists(sandbox) or psutil.Process(sandbox).status() == "zombie")
+    wait_for(lambda: not alive(sandbox))
     survivor = psutil.Process(next(each.pid for each in workers if each.pid != owner))
     wait_for(lambda: not survivor.children())
 

@@ -1,8 +1,8 @@
-import contextlib
 import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 
@@ -26,19 +26,17 @@ FAULTS = {
 }
 
 
-def alive(pid):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    return False
-
-
 def test_each_fault_costs_its_own_row(project):
     template = "@toy.method\ndef {}(data, rng):\n    print('so far so good')\n    {}\n"
     project.plugin("".join(template.format(name, fault[0]) for name, fault in FAULTS.items()))
-    limits = {"seconds": 2, "memory": "300MB"}
-    scenario = {"replicates": 1, "limits": limits}
-    run = project.run(["first", *FAULTS, "mean"], scenario=scenario, jobs=2)
-    rows = run.results.set_index("method")
+    # Only those that never end get a short limit, which a loaded machine could hold against others.
+    endless = [name for name, fault in FAULTS.items() if fault[1] == "timeout"]
+    others = ["first", *(name for name in FAULTS if name not in endless), "mean"]
+    runs = [
+        project.run(methods, scenario={"replicates": 1, "limits": limits}, jobs=2)
+        for methods, limits in ((others, {"memory": "300MB"}), (endless, {"seconds": 2}))
+    ]
+    rows = pd.concat([run.results for run in runs]).set_index("method")
     for name, (_, status, message) in FAULTS.items():
         assert rows.status[name] == status, (name, rows.message[name])
         assert message in rows.message[name]
@@ -48,7 +46,7 @@ def test_each_fault_costs_its_own_row(project):
     assert rows.error.drop(["first", "mean"]).isna().all()
     clean = project.run(["first", "mean"], scenario={"replicates": 1}, cache=False)
     assert rows.error[["first", "mean"]].tolist() == clean.results.error.tolist()
-    assert not run.ok
+    assert not any(run.ok for run in runs)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGUSR1")
@@ -206,7 +204,7 @@ def test_a_method_may_have_its_own_process_pool(project):
     assert rows.error[0] == rows.error[1]
 
 
-def test_nothing_outlives_a_killed_run(project, wait_for):
+def test_nothing_outlives_a_killed_run(project, wait_for, alive):
     project.plugin("""
         import re, subprocess
 
