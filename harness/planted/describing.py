@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -96,13 +97,15 @@ def _task(catalogue: Catalogue) -> str:
 
 
 def _contract(catalogue: Catalogue) -> Iterator[str]:
-    """What a method gets and returns, as the annotations of the task's methods and checks say."""
+    """What a method gets and returns, from the methods' annotations and the task's docstrings."""
     signatures = [inspect.signature(each.function) for each in catalogue.of("method").values()]
     given = [x.annotation for each in signatures for x in list(each.parameters.values())[:1]]
-    checks = [each.description for each in catalogue.of("check").values()]
+    # With a driver, the checks see its outcome and not what the method returned.
+    judges = catalogue.of("driver") or catalogue.of("check")
+    rules = [each.description for each in judges.values()]
     parts = {
         "a method gets": _commonest(given),
-        "a method returns": [*_commonest([each.return_annotation for each in signatures]), *checks],
+        "a method returns": [*_commonest([each.return_annotation for each in signatures]), *rules],
     }
     for heading, lines in parts.items():
         if text := "\n".join(filter(None, lines)):
@@ -110,17 +113,19 @@ def _contract(catalogue: Catalogue) -> Iterator[str]:
 
 
 def _commonest(annotations: list[Any]) -> list[str]:
-    """The type that most methods name: a dataclass with its fields and its docstring."""
+    """The type that most methods name: a plugin's own with its fields and its docstring."""
     kinds = [get_origin(each) or each for each in annotations]
     kinds = [x for x in kinds if isinstance(x, type) and x not in (Any, inspect.Signature.empty)]
     if not kinds:
         return []
     kind = max(kinds, key=kinds.count)
-    if not is_dataclass(kind):
+    if kind.__module__.partition(".")[0] in {"numpy", *sys.stdlib_module_names}:
         return [kind.__name__]
-    fields = inspect.signature(kind).parameters.values()
-    bare = inspect.Signature([each.replace(annotation=each.empty) for each in fields])
-    return [f"{kind.__name__}{bare}", inspect.cleandoc(kind.__doc__ or "")]
+    name = kind.__name__
+    if is_dataclass(kind) or issubclass(kind, tuple):
+        fields = inspect.signature(kind).parameters.values()
+        name += str(inspect.Signature([each.replace(annotation=each.empty) for each in fields]))
+    return [name, inspect.cleandoc(kind.__doc__ or "")]
 
 
 def _declaration(declaration: Declaration) -> str:
