@@ -45,6 +45,7 @@ def _in_terminal(name: str, total: int, done: int) -> Iterator[Advance]:
 @contextmanager
 def _in_notebook(name: str, total: int, done: int) -> Iterator[Advance]:
     """rich's bar would need ipywidgets, which a kernel may lack."""
+    shown = -math.inf
 
     def bar() -> dict[str, str]:
         element = f'<progress value="{done}" max="{total}"></progress>'
@@ -58,7 +59,6 @@ def _in_notebook(name: str, total: int, done: int) -> Iterator[Advance]:
             handle.update(bar(), raw=True)
 
     handle = import_module("IPython.display").display(bar(), raw=True, display_id=True)
-    shown = -math.inf
     try:
         yield advance
     finally:

@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import planted
 from planted import scaffold
+from planted.progress import progress_bar
 
 SCENARIO = """
     title: "[bold]Toy\\e[31m"
@@ -106,3 +108,15 @@ def test_a_new_package_starts_from_the_method_that_is_claimed_to_win(project):
         scaffold.create(project.folder / name, "toy", plugins)
         source = (project.folder / name / "src" / name / "__init__.py").read_text()
         assert f"return {baseline}(data, rng)" in source
+
+
+def test_a_notebook_gets_a_bar_that_goes_away(monkeypatch):
+    kernel = Mock()
+    monkeypatch.setitem(sys.modules, "IPython.display", kernel)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", type("OutStream", (), {"__module__": "ipykernel.iostream"})())
+        with progress_bar("<s>", total=5, done=2) as advance:
+            advance()
+    calls = [kernel.display.call_args, *kernel.display.return_value.update.call_args_list]
+    bar = '&lt;s&gt; <progress value="{0}" max="5"></progress> {0}/5'
+    assert [each.args[0]["text/html"] for each in calls] == [bar.format(2), bar.format(3), ""]
