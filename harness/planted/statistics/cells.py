@@ -11,8 +11,6 @@ from planted import columns
 from planted.scenario.resolved import Resolved
 from planted.statistics.intervals import units
 
-_COLUMNS = ("replicate", "status", "message", *columns.FLAGS)
-
 
 @dataclass(frozen=True)
 class Cell:
@@ -44,13 +42,19 @@ class Cell:
 
 def cells(results: pd.DataFrame, scenario: Resolved) -> dict[tuple[str, str], Cell]:
     """A run's trials by condition and method, each cell in the order of its replicates."""
-    rows = results.sort_values("replicate", kind="stable")
-    flags = {status: rows["status"] == status for status in columns.FINISHED}
-    table = {name: rows[name] for name in _COLUMNS} | flags
-    table |= {"failed": ~rows["status"].isin(columns.FINISHED), "unit": units(rows)}
+    status, replicate = results["status"], results["replicate"].to_numpy()
+    table = {
+        **{name: results[name] for name in ("replicate", *columns.FLAGS)},
+        # As categories, equal texts stay one object.
+        **{name: results[name].astype("category") for name in ("status", "message")},
+        **{name: status == name for name in columns.FINISHED},
+        "failed": ~status.isin(columns.FINISHED),
+        "unit": units(results),
+    }
     whole = Cell(
         {name: column.to_numpy() for name, column in table.items()},
-        {each.name: rows[each.name].to_numpy(float) for each in scenario.metrics},
+        {each.name: results[each.name].to_numpy(float) for each in scenario.metrics},
     )
-    places: Any = rows.groupby(["condition_label", "method"]).indices
-    return {key: whole.where(places[key]) for key in sorted(places, key=lambda k: places[k][0])}
+    places: Any = results.groupby(["condition_label", "method"]).indices
+    ordered = sorted(places.items(), key=lambda item: item[1][0])
+    return {key: whole.where(rows[replicate[rows].argsort()]) for key, rows in ordered}
