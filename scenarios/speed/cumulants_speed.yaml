@@ -14,8 +14,8 @@ claims:
     method: k_statistics
     ties: scipy_kstat
     within: 1.0e-9
-  - says: They are faster at every size, though not twice as fast at all of them.
+  - says: They are twice as fast at every size.
     metric: seconds
     method: k_statistics
     beats: scipy_kstat
-    times: 1.2
+    times: 2

@@ -1,7 +1,7 @@
 title: The speed of the histogram
 description: >-
-  Both use the same cells, and both times include choosing them. NumPy keeps every cell, which rules
-  it out in ten dimensions; ours keeps the occupied ones.
+  All use the same cells, and all times include choosing them. The peers keep every cell, which
+  rules them out in ten dimensions; ours keeps the occupied ones.
 task: density
 simulator: gaussian
 params: {samples: 200000}
@@ -10,6 +10,7 @@ sweep:
 methods:
   - {name: histogram, params: {width: 1}}
   - numpy_histogram
+  - boost_histogram
 references: []
 replicates: 16
 seed: 0
@@ -19,15 +20,25 @@ claims:
     method: histogram
     ties: numpy_histogram
     within: 1.0e-9
-  - says: In one dimension it takes at most twice NumPy's time.
+  - says: It is Boost's too.
+    metric: distance
+    method: histogram
+    ties: boost_histogram
+    within: 1.0e-9
+  - says: In one dimension it is nearly twice as fast as NumPy's.
     where: {dimensions: 1}
     metric: seconds
     method: histogram
     beats: numpy_histogram
-    times: 0.5
-  - says: In more it is twice as fast.
+    times: 1.8
+  - says: In more it is four times as fast.
     where: {dimensions: [2, 3]}
     metric: seconds
     method: histogram
     beats: numpy_histogram
-    times: 2
+    times: 4
+  - says: It is no slower than Boost's.
+    metric: seconds
+    method: histogram
+    beats: boost_histogram
+    times: 1

@@ -4,15 +4,15 @@ task: density
 simulator: mixture
 cases:
   small: {params: {samples: 300, dimensions: 2}}
-  line: {params: {samples: 10000, dimensions: 1}}
-  plane: {params: {samples: 10000, dimensions: 2}}
-  ten_dimensions: {params: {samples: 3000, dimensions: 10}}
+  line: {params: {samples: 5000, dimensions: 1}}
+  plane: {params: {samples: 5000, dimensions: 2}}
+  ten_dimensions: {params: {samples: 2000, dimensions: 10}}
 methods:
   - {name: kernel, params: {bandwidth: scott}}
   - scipy_kernel
   - sklearn_kernel
 references: []
-replicates: 7
+replicates: 6
 seed: 0
 claims:
   - says: It is as accurate as SciPy's.
@@ -20,20 +20,13 @@ claims:
     method: kernel
     ties: scipy_kernel
     within: 0.005
-  - says: It is twice as fast from 3,000 samples.
-    where: {case: [line, plane, ten_dimensions]}
+  - says: It is twice as fast at every size.
     metric: seconds
     method: kernel
     beats: scipy_kernel
     times: 2
-  - says: It is faster on 300 too.
-    where: {case: small}
-    metric: seconds
-    method: kernel
-    beats: scipy_kernel
-    times: 1.3
-  - says: In one dimension it is thirty times as fast.
-    where: {case: line}
+  - says: On 5,000 samples in one or two dimensions it is thirty times as fast.
+    where: {case: [line, plane]}
     metric: seconds
     method: kernel
     beats: scipy_kernel

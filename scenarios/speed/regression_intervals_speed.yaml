@@ -23,9 +23,9 @@ claims:
     method: weighted_least_squares
     beats: statsmodels_least_squares
     times: 4
-  - says: It is faster on 500 too.
+  - says: It is twice as fast on 500.
     where: {samples: 500}
     metric: seconds
     method: weighted_least_squares
     beats: statsmodels_least_squares
-    times: 1.3
+    times: 2

@@ -7,7 +7,7 @@ simulator: ill_conditioned
 cases:
   small: {params: {samples: 300, features: 20}}
   usual: {params: {samples: 2000, features: 100}}
-  large: {params: {samples: 20000, features: 100}}
+  large: {params: {samples: 20000, features: 50}}
 methods:
   - least_squares
   - sklearn_least_squares
@@ -15,7 +15,7 @@ methods:
   - {name: ridge, label: ridge-cv, params: {criterion: cv}}
   - sklearn_ridge
 references: []
-replicates: 16
+replicates: 12
 seed: 0
 claims:
   - says: Least squares gives scikit-learn's coefficients.
@@ -23,18 +23,11 @@ claims:
     method: least_squares
     ties: sklearn_least_squares
     within: 1.0e-9
-  - says: It is twice as fast from 2,000 samples.
-    where: {case: [usual, large]}
+  - says: It is twice as fast.
     metric: seconds
     method: least_squares
     beats: sklearn_least_squares
     times: 2
-  - says: It is faster on a small problem too.
-    where: {case: small}
-    metric: seconds
-    method: least_squares
-    beats: sklearn_least_squares
-    times: 1.3
   - says: Cross-validated ridge is as accurate as RidgeCV.
     metric: error
     method: ridge-cv

@@ -1,6 +1,6 @@
 title: The speed of LOWESS
 description: >-
-  Both fit about a hundred local lines to a fifth of the samples each, three times over, after the
+  All fit about a hundred local lines to a fifth of the samples each, three times over, after the
   same ridge regression. Ours sums over groups of close neighbours once, for all the lines.
 task: regression
 simulator: linear_nonlinear
@@ -9,6 +9,7 @@ sweep:
 methods:
   - {name: linear_lowess, params: {span: 0.2}}
   - statsmodels_lowess
+  - fastlowess_lowess
 references: []
 replicates: 16
 seed: 0
@@ -18,14 +19,25 @@ claims:
     method: linear_lowess
     ties: statsmodels_lowess
     within: 0.0005
-  - says: It is twice as fast on 100,000 samples.
-    where: {samples: 100000}
+  - says: It is twice as fast at every size.
     metric: seconds
     method: linear_lowess
     beats: statsmodels_lowess
     times: 2
-  - says: It is faster at every size.
+  - says: It is as accurate as fastlowess's.
+    metric: error
+    method: linear_lowess
+    ties: fastlowess_lowess
+    within: 0.0005
+  - says: It is twice as fast as that from 10,000 samples.
+    where: {samples: [10000, 100000]}
     metric: seconds
     method: linear_lowess
-    beats: statsmodels_lowess
-    times: 1.3
+    beats: fastlowess_lowess
+    times: 2
+  - says: On 500 it takes at most a third longer.
+    where: {samples: 500}
+    metric: seconds
+    method: linear_lowess
+    beats: fastlowess_lowess
+    times: 0.75

@@ -1,0 +1,31 @@
+title: The speed of the nearest-neighbour density
+description: >-
+  Ours searches a sorted line in one dimension, and otherwise SciPy's tree or all pairs, whichever
+  the size favours. The time includes the density at about 4,000 fresh points.
+task: density
+simulator: mixture
+params: {samples: 2000}
+sweep:
+  dimensions: [1, 3, 10]
+methods: [nearest_neighbours, sklearn_neighbours]
+references: []
+replicates: 8
+seed: 0
+claims:
+  - says: It finds scikit-learn's neighbours.
+    metric: distance
+    method: nearest_neighbours
+    ties: sklearn_neighbours
+    within: 1.0e-9
+  - says: In one dimension it is ten times as fast.
+    where: {dimensions: 1}
+    metric: seconds
+    method: nearest_neighbours
+    beats: sklearn_neighbours
+    times: 10
+  - says: In more it is no slower.
+    where: {dimensions: [3, 10]}
+    metric: seconds
+    method: nearest_neighbours
+    beats: sklearn_neighbours
+    times: 1

@@ -1,0 +1,36 @@
+title: The speed of linear fits with more inputs than samples
+description: >-
+  With 200 samples of 2,000 inputs, ours work among the samples alone. Both ridge methods minimise
+  the leave-one-out error.
+task: regression
+simulator: sparse
+params: {samples: 200, features: 2000, active: 100}
+methods:
+  - least_squares
+  - sklearn_least_squares
+  - {name: ridge, params: {criterion: cv}}
+  - sklearn_ridge
+references: []
+replicates: 16
+seed: 0
+claims:
+  - says: Least squares is as accurate as scikit-learn's.
+    metric: error
+    method: least_squares
+    ties: sklearn_least_squares
+    within: 0.01
+  - says: It is twice as fast.
+    metric: seconds
+    method: least_squares
+    beats: sklearn_least_squares
+    times: 2
+  - says: Ridge is as accurate as RidgeCV.
+    metric: error
+    method: ridge
+    ties: sklearn_ridge
+    within: 0.01
+  - says: It takes at most two thirds of the time.
+    metric: seconds
+    method: ridge
+    beats: sklearn_ridge
+    times: 1.5
