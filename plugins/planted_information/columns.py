@@ -1,5 +1,6 @@
 """Arrays of real numbers, (samples, columns), whatever their type, scale and offset."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ DETERMINED = 1e-12
 
 
 def as_columns(values: ArrayLike, name: str) -> Array:
-    """A new float array, (samples, columns), from (samples,) or (samples, ...)."""
+    """Floats, (samples, columns), from (samples,) or (samples, ...). It may be a view."""
     array: NDArray[Any] = np.asarray(values)
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype}")
@@ -25,25 +26,32 @@ def as_columns(values: ArrayLike, name: str) -> Array:
     if array.dtype.kind in "iu":
         # Floats cannot tell large integers apart, such as times in nanoseconds.
         array = array.astype(np.uint64) - array.min(axis=0).astype(np.uint64)
-    return np.array(array, dtype=np.float64, order="F")
+    return np.asarray(array, dtype=np.float64, order="F")
 
 
 def varying(columns: Array) -> Array:
     """The columns that are not constant."""
+    if (columns[0] != columns[-1]).all():
+        return columns
     keep = (columns != columns[0]).any(axis=0)
     return columns if keep.all() else columns[:, keep]
 
 
+def centred(*parts: Array) -> tuple[Array, Array]:
+    """A new array of all columns at mean 0, each in a unit that keeps its squares in range."""
+    rows = np.ascontiguousarray(np.concatenate([part.T for part in parts]))
+    _, exponent = np.frexp(np.maximum(rows.max(axis=1), -rows.min(axis=1)))
+    unit = np.ldexp(0.5, np.maximum(exponent, -1000))  # Scaling by a power of two is exact.
+    rows *= 1 / unit[:, None]
+    rows -= rows.sum(axis=1, keepdims=True) / rows.shape[1]
+    return rows.T, unit
+
+
 def standardised(columns: Array) -> tuple[Array, Array]:
     """Varying columns at mean 0 and variance 1, and the deviation that each had."""
-    # Scaling by a power of two is exact, and keeps the squares in range.
-    scaled = np.array(columns, order="F")
-    _, exponent = np.frexp(np.maximum(scaled.max(axis=0), -scaled.min(axis=0)))
-    unit = np.ldexp(0.5, exponent)
-    scaled /= unit
-    scaled -= scaled.mean(axis=0)
-    deviation = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / len(scaled))
-    scaled /= deviation
+    scaled, unit = centred(columns)
+    deviation = np.sqrt(np.vecdot(scaled.T, scaled.T) / len(scaled))
+    scaled *= 1 / deviation
     return scaled, deviation * unit
 
 
@@ -52,5 +60,11 @@ def independent(columns: Array) -> Array:
     scaled, _ = standardised(varying(columns))
     if scaled.shape[1] < 2:
         return scaled
-    _, pivots, rank, _ = scipy.linalg.lapack.dpstrf(scaled.T @ scaled / len(scaled), tol=DETERMINED)
-    return scaled if rank == scaled.shape[1] else scaled[:, np.sort(pivots[:rank] - 1)]
+    kept, _ = pivoted(scaled.T @ scaled / len(scaled))
+    return scaled if len(kept) == scaled.shape[1] else scaled[:, np.sort(kept)]
+
+
+def pivoted(correlation: Array) -> tuple[NDArray[np.intp], float]:
+    """Columns that determine all the others, and ln det of their correlation matrix."""
+    factor, pivots, rank, _ = scipy.linalg.lapack.dpstrf(correlation, tol=DETERMINED)
+    return pivots[:rank] - 1, 2 * sum(map(math.log, factor.diagonal()[:rank].tolist()))

@@ -9,19 +9,20 @@ from numpy.typing import ArrayLike, NDArray
 import planted
 from planted_information.columns import DETERMINED, Array
 
+SINGULAR = (
+    "some values are an exact linear function of others, so the covariance is singular "
+    "and the Gaussian formula has no finite value"
+)
+
 
 def cholesky(covariance: NDArray[Any]) -> NDArray[Any]:
     """The lower factors of Hermitian matrices, (..., p, p), which must not be singular."""
-    singular = planted.NotApplicable(
-        "some values are an exact linear function of others, so the covariance is singular "
-        "and the Gaussian formula has no finite value"
-    )
     try:
         factor = np.linalg.cholesky(covariance)
     except np.linalg.LinAlgError:
-        raise singular from None
+        raise planted.NotApplicable(SINGULAR) from None
     if (_diagonal(factor) ** 2 <= DETERMINED * _diagonal(covariance)).any():
-        raise singular
+        raise planted.NotApplicable(SINGULAR)
     return factor
 
 
@@ -36,10 +37,14 @@ def logdet_bias(freedom: ArrayLike, size: int, *, complex_valued: bool = False) 
     With ν degrees of freedom it is Σᵢ ψ((ν − i)/2) − ln(ν/2) over i < size, or
     Σᵢ ψ(ν − i) − ln ν for complex samples (Goodman 1963).
     """
+    return np.asarray(pivot_biases(freedom, size, complex_valued=complex_valued).sum(axis=-1))
+
+
+def pivot_biases(freedom: ArrayLike, size: int, *, complex_valued: bool = False) -> Array:
+    """The terms of `logdet_bias`, (..., size). The first k are those of k columns."""
     shape = 1.0 if complex_valued else 0.5
     nu = np.asarray(freedom, dtype=float)[..., None]
-    terms = scipy.special.digamma(shape * (nu - np.arange(size))) - np.log(shape * nu)
-    return np.asarray(terms.sum(axis=-1))
+    return np.asarray(scipy.special.digamma(shape * (nu - np.arange(size))) - np.log(shape * nu))
 
 
 def _diagonal(matrices: NDArray[Any]) -> Array:

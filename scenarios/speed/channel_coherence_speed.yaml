@@ -20,3 +20,10 @@ claims:
     metric: seconds
     method: coherence
     beats: scipy_coherence
+    times: 1.3
+  - says: On a long signal it is more than one and a half times as fast.
+    where: {n: 200000}
+    metric: seconds
+    method: coherence
+    beats: scipy_coherence
+    times: 1.6

@@ -8,8 +8,10 @@ methods:
   - {name: infomeasure_entropy, label: infomeasure-plug-in, params: {approach: discrete}}
   - chao_shen
   - {name: infomeasure_entropy, label: infomeasure-chao-shen, params: {approach: chao_shen}}
+  - miller_madow
+  - {name: infomeasure_entropy, label: infomeasure-miller-madow, params: {approach: miller_madow}}
 references: []
-replicates: 40
+replicates: 30
 seed: 0
 claims:
   - says: Our plug-in estimate gives infomeasure's values.
@@ -31,4 +33,14 @@ claims:
     metric: seconds
     method: chao_shen
     beats: infomeasure-chao-shen
+    times: 2
+  - says: Our Miller-Madow gives infomeasure's values.
+    metric: bias
+    method: miller_madow
+    ties: infomeasure-miller-madow
+    within: 0.000001
+  - says: It is twice as fast as well.
+    metric: seconds
+    method: miller_madow
+    beats: infomeasure-miller-madow
     times: 2

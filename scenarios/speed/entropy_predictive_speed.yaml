@@ -12,11 +12,11 @@ references: []
 replicates: 5
 seed: 0
 claims:
-  - says: The predictive code is faster than lzma.
+  - says: The predictive code is faster than lzma, by half or more.
     metric: seconds
     method: predictive
     beats: lzma
-    times: 1
+    times: 1.5
   - says: It is also closer to the rate, by more than 0.2 bit.
     metric: error
     method: predictive

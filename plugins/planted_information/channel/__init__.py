@@ -4,7 +4,7 @@ from planted_information.channel import picture
 from planted_information.channel.bounds import reconstruction, repeats
 from planted_information.channel.files import recorded_signals
 from planted_information.channel.metrics import bias, error, value
-from planted_information.channel.peers import scipy_coherence
+from planted_information.channel.peers import scipy_coherence, statsmodels_autoregressive
 from planted_information.channel.references import independence, oracle
 from planted_information.channel.simulators import multichannel, single_channel
 from planted_information.channel.spectral import coherence, fourier, fourier_2d, snr
@@ -30,6 +30,7 @@ __all__ = [
     "scipy_coherence",
     "single_channel",
     "snr",
+    "statsmodels_autoregressive",
     "value",
     "windowed",
 ]

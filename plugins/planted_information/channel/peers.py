@@ -10,7 +10,10 @@ from annotated_types import Ge
 import planted
 from planted_information.channel.preparation import bits, channels
 from planted_information.channel.task import Signals, information_rate
-from planted_information.columns import DETERMINED
+from planted_information.channel.windows import check_window
+from planted_information.columns import DETERMINED, Array
+from planted_information.covariance import logdet
+from planted_information.quantity import Count
 
 
 @information_rate.method(requires=["scipy.signal"])
@@ -47,3 +50,24 @@ def scipy_coherence(
     # The whole circle holds 0 and Nyquist's frequency once, and the others twice.
     circle = np.append(gamma, gamma[1 : (length + 1) // 2])
     return bits(-np.log1p(-circle).mean() - corrected / (freedom - 1))
+
+
+@information_rate.method(requires={"statsmodels.tsa.api": "statsmodels"})
+def statsmodels_autoregressive(
+    data: Signals, rng: np.random.Generator, *, order: Count = 12
+) -> float:
+    """Geweke's formula on statsmodels' autoregressions of a given `order`."""
+    from statsmodels.tsa.api import VAR, AutoReg
+
+    x, y = channels(data)
+    if not x.size or not y.size:
+        return 0.0
+    check_window(order + 1, x.shape[1] + y.shape[1], len(x) - order)
+
+    def volume(signal: Array) -> float:
+        if signal.shape[1] > 1:
+            return float(logdet(VAR(signal).fit(order, trend="n").sigma_u))
+        fit = AutoReg(signal[:, 0], order, trend="n").fit()
+        return math.log(fit.ssr / (fit.nobs - order))
+
+    return bits(volume(x) + volume(y) - volume(np.hstack([x, y])))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import scipy
@@ -84,7 +85,8 @@ def _least_power(signal: Array) -> Array:
     """The lowest point of each channel's spectrum, as far as a window's eigenvalues resolve it."""
     length, step = min(64, len(signal) // 8), 1 + len(signal) // 256
     drawn = windows(signal, length)[::step].transpose(2, 0, 1).copy()  # A gap shows in any few.
-    return np.asarray(np.linalg.eigvalsh(drawn.swapaxes(1, 2) @ drawn / drawn.shape[1])[:, 0])
+    least = partial(scipy.linalg.lapack.dsyevr, compute_v=False, range="I", iu=1)
+    return np.array([least(own.T @ own)[0][0] / len(own) for own in drawn])
 
 
 def _latency(x: Array, y: Array) -> int:

@@ -51,7 +51,7 @@ class Bands:
 def bands(shape: tuple[int, ...], width: int | None) -> Bands:
     """Bands of at least `width` coefficients, by default √samples / 4, the narrower first."""
     samples, channels = shape[-2:]
-    frequencies = (scipy.fft.prev_fast_len(samples) - 1) // 2
+    frequencies = (_transformed(samples) - 1) // 2
     if width is None:
         width = min(max(8, 4 * channels, math.isqrt(samples) // 4), frequencies)
     if not channels <= width <= frequencies:
@@ -64,13 +64,16 @@ def bands(shape: tuple[int, ...], width: int | None) -> Bands:
 
 def coefficients(signal: Array) -> Complex:
     """The Fourier coefficients of (..., samples, channels), between 0 and Nyquist's frequency."""
-    n = scipy.fft.prev_fast_len(signal.shape[-2])  # A large prime factor costs ten times more.
-    series = signal[..., :n, :].swapaxes(-1, -2).copy()
-    if edge := int(_TAPER * n):
-        ramp = np.sin(np.pi / 2 * (np.arange(edge) + 0.5) / edge) ** 2
-        series[..., :edge] *= ramp
-        series[..., -edge:] *= ramp[::-1]
-    return scipy.fft.rfft(series)[..., 1 : (n + 1) // 2].swapaxes(-1, -2)
+    n = _transformed(signal.shape[-2])
+    series, edge = signal[..., :n, :].swapaxes(-1, -2), int(_TAPER * n)
+    ramp = np.sin(np.pi / 2 * (np.arange(edge) + 0.5) / max(edge, 1)) ** 2
+    result = np.empty((*series.shape[:-1], n // 2 + 1), np.complex128)
+    for index in np.ndindex(series.shape[:-1]):  # Several long ones at once overflow the cache.
+        tapered = series[index].copy()
+        tapered[:edge] *= ramp
+        tapered[n - edge :] *= ramp[::-1]
+        result[index] = scipy.fft.rfft(tapered, overwrite_x=True)
+    return result[..., 1 : (n + 1) // 2].swapaxes(-1, -2)
 
 
 def log_power_ratio(signal: Complex, noise: Complex, division: Bands) -> float:
@@ -93,3 +96,11 @@ def log_snr(
         effective = 1 / (share**2 + (1 - share) ** 2 / noises)
         ratio -= division.logdet_bias(channels, effective) - division.logdet_bias(channels, noises)
     return division.mean(ratio)
+
+
+def _transformed(samples: int) -> int:
+    """How many samples enter a transform, which a large prime factor would slow tenfold.
+
+    Even 7 and 11 slow a real one, but a short signal would lose too much by avoiding them.
+    """
+    return int(scipy.fft.prev_fast_len(samples, real=samples > 8192))

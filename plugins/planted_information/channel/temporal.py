@@ -78,9 +78,8 @@ def autoregressive(
         total, count = gram(both, most + 1), n - most
 
         def residuals(channels: slice) -> Array:
-            chosen = rows[:, channels]
-            p = chosen.shape[1]
-            return innovations(total[np.ix_(chosen.ravel(), chosen.ravel())], p)[::p]
+            chosen, p = rows[:, channels].ravel(), rows[0, channels].size
+            return innovations(total[chosen].take(chosen, axis=1), p)[::p]
 
         sides = [residuals(slice(x.shape[1])), residuals(slice(x.shape[1], c)), residuals(slice(c))]
         used = most

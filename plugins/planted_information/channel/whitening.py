@@ -22,7 +22,18 @@ def whitener(signal: Array) -> Array:
 
 def filtered(signal: Array, taps: Array) -> Array:
     """Each channel through the filter, without the samples that it cannot reach."""
-    return np.array([np.convolve(channel, taps, "valid") for channel in signal.T]).T
+    n, channels = signal.shape
+    # Blocks of samples times a Toeplitz matrix: several times as fast as np.convolve.
+    size = max(len(taps) - 1, 1)
+    blocks = np.zeros((channels, n // size + 2, size))
+    blocks.reshape(channels, -1)[:, :n] = signal.T
+    column = np.zeros(2 * size)
+    column[: len(taps)] = taps[::-1]
+    # Negative indices wrap around to the zeros.
+    toeplitz = column[np.arange(2 * size)[:, None] - np.arange(size)]
+    result: Array = blocks[:, :-1] @ toeplitz[:size]
+    result += blocks[:, 1:] @ toeplitz[size:]
+    return result.reshape(channels, -1)[:, : n - len(taps) + 1].T
 
 
 def whitened(signal: Array) -> Array:

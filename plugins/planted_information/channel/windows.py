@@ -30,14 +30,17 @@ def gram(signal: Array, length: int, *, padded: bool = False) -> Array:
     """
     n, c = signal.shape
     lagged = _lagged_products(signal, length)
-    blocks = np.concatenate([lagged[:0:-1].transpose(0, 2, 1), lagged])
-    lags = np.subtract.outer(np.arange(length), np.arange(length))
-    total: Array = blocks[lags + length - 1].transpose(0, 2, 1, 3).reshape(length * c, length * c)
+    # Each row of blocks is a stretch of one strip, C(length − 1), ..., C(0), ..., C(1 − length).
+    blocks = np.concatenate([lagged[::-1], lagged[1:].transpose(0, 2, 1)])
+    strip = blocks.transpose(1, 0, 2).reshape(c, -1)
+    rows = sliding_window_view(strip, length * c, axis=1)[:, ::-c]
+    total: Array = rows.transpose(1, 0, 2).copy().reshape(length * c, length * c)
     if not padded and length > 1:
-        zeros = np.zeros((length - 1, c))
-        for end in ([zeros, signal[: length - 1]], [signal[n - length + 1 :], zeros]):
-            partial = windows(np.vstack(end), length).reshape(length - 1, -1)
-            total -= partial.T @ partial
+        # No window spans these zeros, so each runs into them from the end or from the start.
+        edge = length - 1
+        around = np.vstack([signal[n - edge :], np.zeros((edge, c)), signal[:edge]])
+        partial = windows(around, length).reshape(2 * edge, -1).copy()
+        total -= partial.T @ partial
     return total
 
 

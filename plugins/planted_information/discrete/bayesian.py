@@ -12,7 +12,8 @@ from planted_information.discrete.task import Entropies, Symbols, discrete_entro
 from planted_information.discrete.vectors import entropies
 
 _MOST_WORDS = 10**250  # Beyond it the concentration for one word underflows.
-_POINTS = 256
+_FEWEST_POINTS, _ENOUGH_POINTS = 24, 2048
+_COARSEST = 0.4  # A step in ln β that resolves the prior.
 _NEGLIGIBLE = 25.0  # Nats below the posterior's peak.
 
 
@@ -38,17 +39,20 @@ def _nsb_entropy(counts: Integers, alphabet: int) -> float:
     n, size = int(counts.sum()), float(alphabet)
 
     # The posterior over ln β can be as narrow as 1/√n, so the grid closes in on it.
-    log_beta = np.linspace(math.log(1e-10 / size), math.log(1e10 * n), _POINTS)
+    log_beta = np.linspace(math.log(1e-10 / size), math.log(1e10 * n), _FEWEST_POINTS)
     while True:
         beta = np.exp(log_beta)
         evidence = scipy.special.betaln(size * beta, n)
         evidence -= scipy.special.betaln(beta[:, None], count) @ symbols
         log_weight = evidence + np.log(_prior(beta, size))
         first, last = np.flatnonzero(log_weight > log_weight.max() - _NEGLIGIBLE)[[0, -1]]
-        if last - first > _POINTS // 2:
+        # A sum over a bell is its integral to eight digits once the step is its deviation.
+        peak = min(max(int(log_weight.argmax()), 1), len(beta) - 2)
+        bend = 2 * log_weight[peak] - log_weight[peak - 1] - log_weight[peak + 1]
+        if (bend < 1 and log_beta[1] - log_beta[0] < _COARSEST) or last - first > _ENOUGH_POINTS:
             break
-        ends = log_beta[[max(first - 1, 0), min(last + 1, _POINTS - 1)]]
-        log_beta = np.linspace(ends[0], ends[1], _POINTS)
+        ends = log_beta[[max(first - 1, 0), min(last + 1, len(beta) - 1)]]
+        log_beta = np.linspace(ends[0], ends[1], max(_FEWEST_POINTS, 3 * (last - first)))
 
     # E[H | counts, β] = ψ(A + 1) − Σ (a/A) ψ(a + 1), with a = count + β and A = Σ a.
     a, total = np.append(0, count) + beta[:, None], n + size * beta

@@ -30,7 +30,7 @@ class Symbols:
             raise ValueError(
                 f"samples must be (samples,) or (samples, components), not {samples.shape}"
             )
-        if (samples != samples).any():
+        if samples.dtype.kind not in "biu" and (samples != samples).any():
             raise ValueError("samples hold NaN, which is no symbol")
         return samples.reshape(len(samples), -1).T
 

@@ -16,4 +16,4 @@ def entropies(data: Symbols, entropy: Callable[[Integers, int], float]) -> Entro
             raise ValueError(f"{len(counts)} distinct symbols do not fit an alphabet of {size}")
         marginals.append(entropy(counts, size))
     joint = entropy(tally_words(tallies)[1], math.prod(sizes)) if len(sizes) > 1 else marginals[0]
-    return Entropies(joint, tuple(marginals), data.capacity)
+    return Entropies(joint, tuple(marginals), sum(map(math.log, sizes)))

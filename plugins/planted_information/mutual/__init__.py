@@ -6,7 +6,13 @@ from planted_information.mutual.covariances import gaussian, gaussian_copula
 from planted_information.mutual.files import recorded_pairs, recorded_vectors
 from planted_information.mutual.metrics import bias, error, value
 from planted_information.mutual.neighbours import ksg
-from planted_information.mutual.peers import infomeasure_kernel, infomeasure_ksg, sklearn_ksg
+from planted_information.mutual.peers import (
+    frites_gaussian,
+    infomeasure_kernel,
+    infomeasure_ksg,
+    sklearn_histogram,
+    sklearn_ksg,
+)
 from planted_information.mutual.references import independence, oracle
 from planted_information.mutual.simulators import (
     additive_uniform,
@@ -27,6 +33,7 @@ __all__ = [
     "bias",
     "dense",
     "error",
+    "frites_gaussian",
     "gaussian",
     "gaussian_copula",
     "histogram",
@@ -42,6 +49,7 @@ __all__ = [
     "recorded_pairs",
     "recorded_vectors",
     "rounded",
+    "sklearn_histogram",
     "sklearn_ksg",
     "sparse",
     "spiral",

@@ -40,7 +40,7 @@ def histogram(
     def information(parts: list[Array]) -> float:
         parts = [_without_copies(part) for part in parts]
         n, d = len(parts[0]), sum(part.shape[1] for part in parts)
-        count = bins or max(2, int((n / _PER_CELL) ** (1 / d)))
+        count = bins or default_bins(n, d)
         if bins is None and count**d > n:
             raise planted.NotApplicable(f"{d} columns make more cells than the {n} samples fill")
         cells = [tally_words(map(tally, _binned(part, count))) for part in parts]
@@ -58,6 +58,11 @@ def histogram(
         return entropy_by_margins(x, marginal, information)
 
     return estimate(data, information, entropy)
+
+
+def default_bins(n: int, columns: int) -> int:
+    """How many bins each column gets, so that the cells are well filled."""
+    return max(2, int((n / _PER_CELL) ** (1 / columns)))
 
 
 def _without_copies(x: Array) -> Array:

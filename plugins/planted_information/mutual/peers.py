@@ -1,11 +1,13 @@
 """Other libraries' estimators of information."""
 
+import math
 from typing import NoReturn
 
 import numpy as np
 
 import planted
 from planted_information.columns import Array, standardised
+from planted_information.mutual.binning import default_bins
 from planted_information.mutual.neighbours import Neighbours
 from planted_information.mutual.task import Variables, estimate, mutual_information
 from planted_information.mutual.ties import normal_scores, tied
@@ -53,6 +55,40 @@ def infomeasure_kernel(data: Variables, rng: np.random.Generator) -> float:
         return float(infomeasure.mutual_information(*scores, approach="kernel", **options))
 
     return estimate(data, information, _no_entropy)
+
+
+@mutual_information.method(requires={"frites.core": "frites"})
+def frites_gaussian(data: Variables, rng: np.random.Generator, *, copula: bool = False) -> float:
+    """Frites' bias-corrected Gaussian formula, on normal scores if `copula`."""
+    from frites.core import gcmi_1d_cc, mi_1d_gg  # type: ignore[import-untyped, unused-ignore]
+
+    x, y = _pair(data)
+    bits = float((gcmi_1d_cc if copula else mi_1d_gg)(x.T, y.T))
+    if not math.isfinite(bits):
+        raise ValueError("Frites has no finite result: the data hold NaN or values that overflow")
+    return bits * math.log(2)
+
+
+@mutual_information.method(requires={"sklearn.metrics": "scikit-learn"})
+def sklearn_histogram(data: Variables, rng: np.random.Generator) -> float:
+    """scikit-learn's `mutual_info_score` of NumPy's histogram, on the bins of `histogram`."""
+    from sklearn.metrics import mutual_info_score
+
+    x, y = _pair(data)
+    if x.shape[1] + y.shape[1] > 2:
+        raise planted.NotApplicable("scikit-learn takes two single columns")
+    shares = np.linspace(0, 1, default_bins(len(x), 2) + 1)
+    edges = [np.quantile(side, shares) for side in (x, y)]
+    table = np.histogram2d(x[:, 0], y[:, 0], edges)[0]
+    return float(mutual_info_score(None, None, contingency=table))
+
+
+def _pair(data: Variables) -> tuple[Array, Array]:
+    """x and y without our checks, which would be much of a quick peer's time."""
+    if data.measure != "mutual_information":
+        raise planted.NotApplicable("it is wrapped for the information of a pair only")
+    x, y = (np.asarray(side, dtype=np.float64) for side in (data.x, data.y))
+    return x.reshape(len(x), -1), y.reshape(len(y), -1)
 
 
 def _no_entropy(x: Array) -> NoReturn:

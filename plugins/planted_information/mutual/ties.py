@@ -14,8 +14,20 @@ _ATOM = 20  # So many equal values between values that do not repeat are no effe
 
 def normal_scores(x: Array) -> Array:
     """Each column, mapped by its ranks to a standard normal one. Equal values stay equal."""
-    ranks = [(counts.cumsum() - (counts - 1) / 2)[index] for index, counts in map(tally, x.T)]
-    return np.asarray(scipy.special.ndtri(np.array(ranks).T / (len(x) + 1)))
+    n, scores = len(x), np.empty(x.shape, order="F")
+    lower = scipy.special.ndtri(np.arange(1, n // 2 + 1) / (n + 1))
+    quantiles = np.concatenate([lower, np.zeros(n % 2), -lower[::-1]])
+    for column, score in zip(x.T, scores.T, strict=True):
+        order = column.argsort()
+        ordered = column[order]
+        rises = ordered[1:] != ordered[:-1]
+        if rises.all():
+            score[order] = quantiles
+        else:
+            edges = np.flatnonzero(np.r_[True, rises, True])
+            midranks = (edges[:-1] + edges[1:] + 1) / 2
+            score[order] = scipy.special.ndtri(midranks / (n + 1)).repeat(np.diff(edges))
+    return scores
 
 
 def shuffled_ties(x: Array, rng: np.random.Generator) -> Array:

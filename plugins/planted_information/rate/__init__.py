@@ -5,6 +5,7 @@ from planted_information.rate.compressors import bzip2, flac, gzip, lzma, ppmd, 
 from planted_information.rate.files import sound
 from planted_information.rate.histograms import direct
 from planted_information.rate.metrics import bias, bits, bound, error, sample_error
+from planted_information.rate.peers import lzcomplexity_rate
 from planted_information.rate.picture import against_truth
 from planted_information.rate.prediction import predictive
 from planted_information.rate.references import chance, exact
@@ -40,6 +41,7 @@ __all__ = [
     "gzip",
     "laplace_ar",
     "lempel_ziv",
+    "lzcomplexity_rate",
     "lzma",
     "markov",
     "ppmd",

@@ -5,11 +5,11 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge
 from numpy.polynomial.polynomial import polyfit
-from numpy.typing import NDArray
 
 import planted
+from planted_information.counting import Integers, tally
 from planted_information.rate.laws import entropy
-from planted_information.rate.signals import as_signal, ranked
+from planted_information.rate.signals import as_signal
 from planted_information.rate.task import Signal, entropy_rate
 
 _NEGLIGIBLE = 0.005  # bits
@@ -34,12 +34,12 @@ def direct(
     last symbol of context gained.
     Without `extrapolate` it is the plain histogram entropy of the longest words, over L.
     """
-    alphabet, symbols = ranked(as_signal(data))
+    symbols, alphabet = tally(as_signal(data))
     if len(symbols) < max(_SPLITS):
         raise planted.NotApplicable(f"histograms need at least {max(_SPLITS)} samples")
     words, entropies = symbols, [0.0, _extrapolated(symbols)]  # H₀, H₁, ...
     for length in range(1, min(longest, len(symbols) // _SAMPLES_PER_WORD)):
-        distinct, longer = ranked(words[:-1] * len(alphabet) + symbols[length:])
+        longer, distinct = tally(words[:-1] * len(alphabet) + symbols[length:])
         if len(distinct) * _SAMPLES_PER_WORD > len(longer):
             break
         corrected = _extrapolated(longer)
@@ -57,10 +57,10 @@ def direct(
     return max(float(polyfit(1 / lengths, rates, 1)[0]), 0.0)
 
 
-def _plug_in(words: NDArray[np.int64]) -> float:
+def _plug_in(words: Integers) -> float:
     return entropy(np.bincount(words) / len(words))
 
 
-def _extrapolated(words: NDArray[np.int64]) -> float:
+def _extrapolated(words: Integers) -> float:
     means = [np.mean([_plug_in(part) for part in np.array_split(words, k)]) for k in _SPLITS]
     return max(float(polyfit(_SPLITS, means, 2)[0]), 0.0)

@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 _STEADY, _FADING, _FLEETING = (128, math.inf), (32, 1024.0), (20, 192.0)  # lags, memory
 _PREDICTIONS = 8  # steady or zero, blended or not, corrected or not
 _NOTICEABLE = 1e-3  # nats per sample
+_PILOT_NOISE = 0.5  # bits per sample by which the pilot may differ from the whole signal
 _SCALE_MEMORIES = (256.0, 64.0, 24.0, 8.0)
 _STATES = (1, 2, 4, 8)
 _CELLS = (16, 128, 1024)
@@ -24,11 +25,12 @@ _CHOICE_BITS = math.log2(
 _PIECE, _FEWEST_PIECES, _MOST_PIECES = 512, 8, 64
 
 
-def linear_bits(x: Floats, lower: Floats, upper: Floats, alphabet: int) -> float:
+def linear_bits(x: Floats, lower: Floats, upper: Floats, alphabet: int, rival: float) -> float:
     """Bits for the centred signal `x`, whose sample t is the only value in [lower[t], upper[t]).
 
     Each error of a causal, mainly linear prediction is divided by a running scale, if that helps.
     A fitted mixture gives the probability of its bin, which a running histogram then corrects.
+    The search for it ends early if it has no prospect of beating `rival` bits per sample.
     """
     from planted_information.rate.kernels.filtering import recalibrated
 
@@ -38,22 +40,23 @@ def linear_bits(x: Floats, lower: Floats, upper: Floats, alphabet: int) -> float
     prediction, drifts = _best_prediction(x)
     lower, upper = lower - prediction, upper - prediction
 
-    def coded(scale: Floats) -> tuple[float, tuple[Bins, Floats, Floats, float]]:
-        bins = Bins(lower / scale, upper / scale, floor)
-        mixture = _best_mixture(Bins(_pilot(bins.lower), _pilot(bins.upper), floor), n)
-        below, mass = mixture.forecast(bins)
-        return bins.bits(mass) + mixture.description, (bins, below, mass, mixture.description)
-
     # A drifting signal has no few fixed scales for a mixture to find.
-    scales = _scales(x - prediction)[: 1 if drifts else None]
-    _, (bins, below, mass, description) = _descend(scales, coded)
+    scales = _scales(x - prediction)[-1 if drifts else 0 :]
+    goal, codes = rival + _PILOT_NOISE, []
+    for scale in scales:
+        bins = Bins(lower / scale, upper / scale, floor)
+        promise, mixture = _best_mixture(bins, goal)
+        below, mass = mixture.forecast(bins)
+        codes.append((bins.bits(mass) + mixture.description, bins, mixture, below, mass))
+        goal = min(goal, promise)
+    _, bins, mixture, below, mass = min(codes, key=lambda code: code[0])
 
     def corrected(cells: int) -> tuple[float, None]:
         return bins.bits(recalibrated(below, mass, cells) if cells else mass), None
 
     # Cells much finer than the bins have nothing to learn.
     bits, _ = _descend([0, *(c for c in _CELLS if c * mass.mean() < 8)], corrected)
-    return bits + kept_bits + description + _CHOICE_BITS
+    return bits + kept_bits + mixture.description + _CHOICE_BITS
 
 
 def _best_prediction(x: Floats) -> tuple[Floats, bool]:
@@ -89,18 +92,19 @@ def _blend(x: Floats, rivals: list[Floats]) -> Floats:
 
 
 def _scales(errors: Floats) -> list[Floats]:
-    """The best running scale, if it beats a constant one; and no scale at all."""
+    """No scale at all; and the best running scale, if it beats a constant one."""
     from planted_information.rate.kernels.tracking import scales
 
     pilot = _pilot(errors)
     nats = {m: _laplace_nats(pilot, scales(pilot, m)) for m in (math.inf, *_SCALE_MEMORIES)}
     memory = min(nats, key=nats.__getitem__)
-    return [*([scales(errors, memory)] if memory < math.inf else []), np.ones(len(errors))]
+    return [np.ones(len(errors)), *([scales(errors, memory)] if memory < math.inf else [])]
 
 
-def _best_mixture(pilot: Bins, n: int) -> Mixture:
-    """The mixture that promises the fewest bits per sample for all `n` samples."""
-    size = len(pilot.lower)
+def _best_mixture(bins: Bins, goal: float) -> tuple[float, Mixture]:
+    """The fewest bits per sample that a mixture promises for all `bins`, and that mixture."""
+    pilot = Bins(_pilot(bins.lower), _pilot(bins.upper), bins.floor)
+    n, size = len(bins.lower), len(pilot.lower)
 
     def promise(states: int) -> tuple[float, Mixture]:
         mixture = fit_mixture(pilot, states)
@@ -109,21 +113,25 @@ def _best_mixture(pilot: Bins, n: int) -> Mixture:
         return bits / size + mixture.description / n, mixture
 
     # Each doubling gains a tenth or so of the last, and takes three times as long.
-    return _descend([k for k in _STATES if k <= size], promise, worthwhile=0.02)[1]
+    return _descend([k for k in _STATES if k <= size], promise, worthwhile=0.02, goal=goal)
 
 
 def _descend(
     options: Iterable[Option],
     attempt: Callable[[Option], tuple[float, Result]],
     worthwhile: float = 0.0,
+    goal: float = math.inf,
 ) -> tuple[float, Result]:
-    """The least (cost, result), trying options in turn until one gains `worthwhile` or less."""
+    """The least (cost, result), trying options in turn until one gains `worthwhile` or less.
+
+    It also stops if two more such gains would not reach the `goal`.
+    """
     attempts = map(attempt, options)
     best = next(attempts)
     for tried in attempts:
         gain = best[0] - tried[0]
         best = tried if gain > 0 else best
-        if gain <= worthwhile:
+        if gain <= worthwhile or best[0] - 2 * gain > goal:
             break
     return best
 

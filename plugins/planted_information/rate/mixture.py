@@ -25,7 +25,9 @@ class Bins:
 
     def bits(self, mass: Floats) -> float:
         """−Σ log₂ P, for bins to which a model gives the probabilities `mass`."""
-        return float(-np.log2(mass + self.floor).sum())
+        from planted_information.rate.kernels.filtering import surprise
+
+        return float(surprise(mass, self.floor))
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 import planted
+from planted_information.counting import tally
 from planted_information.rate.context_tree import context_bits
 from planted_information.rate.linear_model import linear_bits
 from planted_information.rate.mixture import integer_bits
-from planted_information.rate.signals import as_signal, ranked
+from planted_information.rate.signals import above_least, as_signal
 from planted_information.rate.task import Signal, entropy_rate
 
 _KERNELS = [f"{__package__}.kernels.{name}" for name in ("contexts", "filtering", "tracking")]
@@ -24,10 +25,14 @@ def predictive(data: Signal, rng: np.random.Generator) -> float:
     is paid for, so the result is an upper bound on the entropy rate in expectation (Rissanen,
     1984). Only the least value and the step between values, which carry no rate, are free.
     """
-    levels, symbols = ranked(as_signal(data))
-    n, alphabet = len(symbols), len(levels)
+    x = as_signal(data)
+    symbols, counts = tally(x)
+    n, alphabet = len(symbols), len(counts)
     if alphabet == 1:
         return 0.0
+    distinct = np.empty(alphabet, x.dtype)
+    distinct[symbols] = x
+    levels = above_least(distinct)
     levels //= np.gcd.reduce(levels)
     span = int(levels[-1]) + 1
     alphabet_bits = math.log2(span) + _subset_bits(span - 2, alphabet - 2)
@@ -36,7 +41,7 @@ def predictive(data: Signal, rng: np.random.Generator) -> float:
         "contexts": alphabet_bits + context_bits(symbols, alphabet),
     }
     if span <= _WIDEST:
-        values, counts = levels.astype(np.float64), np.bincount(symbols)
+        values = levels.astype(np.float64)
         centre = round(16 * float(counts @ values) / n) / 16
         values -= centre
         lower, upper, side_bits = values - 0.5, values + 0.5, math.log2(16 * span) + 1
@@ -45,7 +50,7 @@ def predictive(data: Signal, rng: np.random.Generator) -> float:
         if counts @ np.log2(np.diff(edges)) > 2 * alphabet_bits:
             lower, upper, side_bits = edges[:-1], edges[1:], side_bits + alphabet_bits
         codes["linear"] = side_bits + linear_bits(
-            values[symbols], lower[symbols], upper[symbols], span
+            values[symbols], lower[symbols], upper[symbols], span, rival=min(codes.values()) / n
         )
     model = min(codes, key=codes.__getitem__)
     planted.note(model=model)

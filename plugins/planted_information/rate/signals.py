@@ -12,6 +12,8 @@ def as_signal(data: ArrayLike) -> Signal:
     x = np.asarray(data)
     if x.ndim != 1 or not x.size:
         raise ValueError(f"a signal is a 1-D array with at least one sample, not shape {x.shape}")
+    if len(x) >= 2**31:  # the compiled loops number the samples in 32 bits
+        raise ValueError(f"a signal has fewer than 2³¹ samples, not {len(x):,}")
     if x.dtype.kind == "b":
         return x.astype(np.uint8)
     if x.dtype.kind in "iu":
@@ -46,13 +48,3 @@ def above_least(x: Signal) -> NDArray[np.uint64]:
     """`x − min(x)`, without overflow for any integer type."""
     wrapped = x.astype(np.uint64)
     return np.asarray(wrapped - wrapped[x.argmin()])
-
-
-def ranked(x: Signal) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
-    """The distinct values of `x − min(x)` in order, and each sample's place among them."""
-    steps = above_least(x)
-    if steps.max() > 4 * len(x):
-        return np.unique(steps, return_inverse=True)
-    index = steps.view(np.int64)
-    seen = np.bincount(index) > 0  # counting is several times faster than sorting
-    return np.flatnonzero(seen).astype(np.uint64), (seen.cumsum() - 1)[index]

@@ -24,6 +24,7 @@ def gaussian_bound(data: Signal, rng: np.random.Generator) -> float:
     x = above_least(as_signal(data)).astype(np.float64)
     if len(x) < 64:
         raise planted.NotApplicable("a spectrum needs at least 64 samples")
+    # scipy.signal.welch takes at least twice as long.
     size = min(_LONGEST_SEGMENT, 2 ** int(np.log2(len(x) / 16)))
     window = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2
     segments = sliding_window_view(x - x.mean(), size)[:: size // 2] * window

@@ -8,7 +8,7 @@ from scipy import linalg, signal
 
 import planted
 from planted_information import channel
-from planted_information.channel import Signals, filters, windows
+from planted_information.channel import Signals, filters, whitening, windows
 
 rng = np.random.default_rng
 SINGLE_TRIAL = [
@@ -107,6 +107,22 @@ def test_gram_matches_explicit_windows(n, channels, length):
     s = rng(n).normal(size=(n, channels))
     rows = np.array([s[t : t + length].ravel() for t in range(n - length + 1)])
     np.testing.assert_allclose(windows.gram(s, length), rows.T @ rows, atol=1e-9)
+
+
+@quick
+@given(st.integers(20, 200), st.integers(1, 3), st.integers(1, 20))
+def test_filtering_is_convolution(n, channels, length):
+    x, taps = rng(0).normal(size=(n, channels)), rng(1).normal(size=length)
+    expected = np.column_stack([np.convolve(channel, taps, "valid") for channel in x.T])
+    np.testing.assert_allclose(whitening.filtered(x, taps), expected, atol=1e-12)
+
+
+def test_autoregressive_gives_statsmodels_values():
+    pytest.importorskip("statsmodels")
+    for data in (channel.single_channel(rng(0)).data, channel.multichannel(rng(0)).data):
+        theirs = channel.statsmodels_autoregressive(data, rng(0), order=40)
+        ours = channel.autoregressive(data, rng(0), order=40)
+        assert ours == pytest.approx(theirs, abs=0.02)
 
 
 @pytest.mark.parametrize("folds", [1, 2])

@@ -55,6 +55,20 @@ def test_nsb_is_its_integral(counts, alphabet):
     assert discrete.nsb(from_counts(counts, alphabet), None).joint == pytest.approx(expected, 1e-6)
 
 
+def test_nsb_resolves_its_posterior_over_a_vast_alphabet():
+    """With no repeats the posterior is the prior, cut off where repeats would have been likely."""
+    n, size = 300, 1e190
+    log_total = np.arange(0, math.log(size) + 30, 0.01)
+    total, beta = np.exp(log_total), np.exp(log_total) / size
+    log_evidence = -np.log1p(np.arange(n) / total[:, None]).sum(axis=1)
+    mean = special.digamma(total + 1) - special.digamma(beta + 1)
+    weight = np.exp(log_evidence) * np.gradient(mean)
+    seen = n * (1 + beta) / (n + total)
+    entropy = special.digamma(n + total + 1) - special.digamma(beta + 1) - seen / (1 + beta)
+    estimate = discrete.nsb(Symbols(np.arange(n), 10**190), None)
+    assert estimate.joint == pytest.approx(np.average(entropy, weights=weight), abs=1e-4)
+
+
 def test_nsb_from_one_sample_is_the_middle_of_its_flat_prior():
     for alphabet in (2, 1000, 10**100):
         estimate = discrete.nsb(Symbols([7], alphabet), None)

@@ -11,7 +11,7 @@ from sklearn.metrics import mutual_info_score
 
 import planted
 from planted_information import mutual
-from planted_information.mutual import Variables, search, smoothing
+from planted_information.mutual import Variables, search, smoothing, ties
 
 METHODS = [mutual.gaussian, mutual.gaussian_copula, mutual.histogram, mutual.kernel, mutual.ksg]
 rng = np.random.default_rng
@@ -79,6 +79,30 @@ def test_gaussian_has_no_bias_from_few_samples(measure):
     assert np.mean(biases) == pytest.approx(0, abs=0.06)
     plain = [mutual.gaussian(p.data, None, corrected=False) - p.truth.sampled for p in problems]
     assert abs(np.mean(plain)) > 0.3
+
+
+@pytest.mark.parametrize(("copula", "method"), [(False, METHODS[0]), (True, METHODS[1])])
+@pytest.mark.parametrize("dimensions", [1, 4])
+def test_gaussian_formulas_give_frites_values(copula, method, dimensions):
+    pytest.importorskip("frites")
+    data = mutual.dense(rng(0), n=51, dimensions=dimensions).data
+    assert method(data, rng(0)) == pytest.approx(
+        mutual.frites_gaussian(data, rng(0), copula=copula)
+    )
+
+
+@quick
+@given(st.integers(2, 60), st.integers(0, 5))
+def test_normal_scores_are_those_of_the_mean_ranks(n, decimals):
+    x = rng(n).normal(size=(n, 2)).round(decimals)
+    expected = stats.norm.ppf(stats.rankdata(x, axis=0) / (n + 1))
+    np.testing.assert_allclose(ties.normal_scores(x), expected, atol=1e-12)
+
+
+def test_histogram_gives_scikit_learns_values():
+    data = mutual.normal(rng(0), n=2000).data
+    ours = mutual.histogram(data, rng(0), corrected=False)
+    assert ours == pytest.approx(mutual.sklearn_histogram(data, rng(0)))
 
 
 def test_histogram_is_the_information_of_the_bins():

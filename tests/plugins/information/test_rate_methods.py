@@ -13,7 +13,9 @@ from hypothesis.extra import numpy as hnp
 
 import planted
 from planted_information import rate
+from planted_information.counting import tally
 from planted_information.rate.compressors import byte_planes
+from planted_information.rate.kernels.suffixes import suffix_array
 
 COMPRESSORS = [rate.gzip, rate.bzip2, rate.lzma, rate.zstd, rate.ppmd, rate.flac]
 MODELS = [rate.predictive, rate.direct, rate.lempel_ziv, rate.gaussian_bound]
@@ -117,6 +119,22 @@ def test_lempel_ziv_counts_the_phrases_of_the_definition(text):
         phrases, start = phrases + 1, stop
     estimate = rate.lempel_ziv(np.frombuffer(text.encode(), np.uint8), None)
     assert estimate == pytest.approx(phrases * np.log2(len(text)) / len(text))
+
+
+@examples
+@given(st.lists(st.integers(0, 3), min_size=1, max_size=30), st.integers(1, 8))
+def test_suffix_array_sorts_the_suffixes(motif, copies):
+    text = motif * copies + motif[:2]
+    expected = sorted(range(len(text)), key=lambda start: text[start:])
+    ranks, counts = tally(np.array(text))
+    assert suffix_array(ranks.astype(np.uint32), len(counts)).tolist() == expected
+
+
+@pytest.mark.parametrize("simulator", [rate.white_noise, rate.markov, rate.sparse_spikes])
+def test_lempel_ziv_counts_lzcomplexitys_phrases_and_an_unfinished_one(rng, simulator):
+    pytest.importorskip("lzcomplexity")
+    x = simulator(rng, n=2**16).data
+    assert (rate.lempel_ziv(x, rng) - rate.lzcomplexity_rate(x, rng)) * 2**12 in (0, 1)
 
 
 def test_lempel_ziv_on_a_long_period(rng):

@@ -65,6 +65,11 @@ def test_below_flac_on_a_sound(rng):
     assert rate.predictive(x, rng) < rate.flac(x, rng) - 0.1
 
 
+def test_bits_of_many_small_probabilities(rng):
+    mass = 10 ** rng.uniform(-30, 0, 1000)
+    assert filtering.surprise(mass, 1e-21) == pytest.approx(-np.log2(mass + 1e-21).sum())
+
+
 def test_silence_has_no_entropy(rng):
     assert rate.predictive(np.full(100, 7), rng) == 0
 

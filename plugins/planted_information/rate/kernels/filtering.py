@@ -2,6 +2,8 @@
 
 # mypy: allow-untyped-decorators
 
+import math
+
 import numba
 import numpy as np
 import scipy
@@ -15,7 +17,7 @@ _cdf, _pdf = scipy.special.ndtr(_z), np.exp(-(_z**2) / 2) / np.sqrt(2 * np.pi)
 _INTEGRALS = np.stack([_cdf, -_pdf, _cdf - _z * _pdf], axis=1)
 
 
-@numba.njit("f8(f8, i8)", cache=True, fastmath=True)
+@numba.njit(inline="always")
 def _integral(z: float, power: int) -> float:
     place = min(max((z + _REACH) * (_CELLS / 2 / _REACH), 0.0), _CELLS - 1e-6)
     cell = np.uint32(place)
@@ -126,3 +128,14 @@ def recalibrated(below: Floats, mass: Floats, cells: int) -> Floats:
         for cell in range(first, last + 1):
             counts[cell] += overlap[cell] / total if total > 0 else 1.0
     return better
+
+
+@numba.njit("f8(f8[::1], f8)", cache=True)
+def surprise(mass: Floats, floor: float) -> float:
+    """−Σ log₂(mass + floor), with one slow logarithm for as many factors as cannot underflow."""
+    bits, product = 0.0, 1.0
+    for p in mass:
+        product *= p + floor
+        if product < 1e-200:
+            bits, product = bits - math.log2(product), 1.0
+    return bits - math.log2(product)

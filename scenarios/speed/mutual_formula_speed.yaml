@@ -1,0 +1,48 @@
+title: Gaussian formulas beside Frites, and the histogram beside scikit-learn
+description: >
+  50,000 normal pairs. The Gaussian formula is a few passes over the data in either library, and
+  ours also checks for NaN, for constant or repeated columns and for overflow.
+task: mutual_information
+simulator: normal
+params: {n: 50000}
+methods:
+  - gaussian
+  - frites_gaussian
+  - gaussian_copula
+  - {name: frites_gaussian, label: frites-copula, params: {copula: true}}
+  - {name: histogram, params: {corrected: false}}
+  - sklearn_histogram
+references: []
+replicates: 30
+seed: 0
+claims:
+  - says: Our Gaussian formula gives Frites' values.
+    metric: value
+    method: gaussian
+    ties: frites_gaussian
+    within: 0.000001
+  - says: It takes at most twice as long.
+    metric: seconds
+    method: gaussian
+    beats: frites_gaussian
+    times: 0.5
+  - says: Our Gaussian copula gives Frites' values.
+    metric: value
+    method: gaussian_copula
+    ties: frites-copula
+    within: 0.000001
+  - says: It is faster.
+    metric: seconds
+    method: gaussian_copula
+    beats: frites-copula
+    times: 1.3
+  - says: Our histogram gives scikit-learn's values.
+    metric: value
+    method: histogram
+    ties: sklearn_histogram
+    within: 0.000001
+  - says: It is faster too.
+    metric: seconds
+    method: histogram
+    beats: sklearn_histogram
+    times: 1.3
