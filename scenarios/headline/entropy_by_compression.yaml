@@ -2,15 +2,15 @@ title: Entropy by compression
 description: >
   The size of a compressed file is an upper bound on the entropy of the signal in it. How tight
   is it? Four general compressors, each at its best level, meet 100,000 16-bit samples of rounded
-  Gaussian noise, whose entropy rate is known exactly. Beside them stand zstd on the same samples
-  split into byte planes, and the bound that the signal's spectrum gives.
+  Gaussian noise, whose entropy rate is known: from 4 to 12 bits per sample. Beside them stand zstd
+  on the same samples split into byte planes, and the bound that the signal's spectrum gives.
 task: entropy_rate
 cases:
   white: {simulator: white_noise, params: {n: 100000, sigma: 10}}
   loud white: {simulator: white_noise, params: {n: 100000, sigma: 1000}}
-  pink: {simulator: coloured_noise, params: {n: 100000, colour: pink}}
-  band-stop: {simulator: coloured_noise, params: {n: 100000, colour: band_stop}}
-  low-pass: {simulator: coloured_noise, params: {n: 100000, colour: low_pass}}
+  pink: {simulator: coloured_noise, params: {n: 100000, colour: pink, innovation: 4}}
+  band-stop: {simulator: coloured_noise, params: {n: 100000, colour: band_stop, innovation: 80}}
+  low-pass: {simulator: coloured_noise, params: {n: 100000, colour: low_pass, innovation: 30}}
 methods:
   - gzip
   - bzip2
