@@ -47,7 +47,7 @@ def factorise(
         axes.astype(np.float32), scores=np.vstack([white.scores, np.ones(count, np.float32)])
     )
     # Where several factorisations fit, this start picks the one with independent weights.
-    rotation, _ = independent_rotation(white.scores, rng, "adaptive", 10, 1e-2)
+    rotation, _ = independent_rotation(white.scores, rng, "adaptive", 15, 1e-3)
     parts: Array = white.mixing_vectors(rotation).clip(0).astype(np.float32)
     gram, cross = parts @ parts.T, compressed.for_weights(parts)
     weights: Array = np.linalg.inv(gram + 1e-6 * np.eye(data.rank)).astype(np.float32) @ cross

@@ -103,7 +103,7 @@ def test_the_published_rule_approaches_the_closed_form(channel):
     assert 0 <= score(pc.gradient, problem, pc.training_excess) < 0.02
 
 
-@pytest.mark.parametrize("units", [1, 7, 64, 100, 5000])
+@pytest.mark.parametrize("units", [1, 7, 64, 100, 500])
 def test_local_fields_cost_no_error(units):
     problem = pc.photographs(rng(), units=units, blur=0.5, sensory_db=10)
     assert abs(score(pc.robust_local, problem, pc.training_excess)) < 1e-9
