@@ -23,9 +23,9 @@ claims:
     method: nearest_neighbours
     beats: sklearn_neighbours
     times: 10
-  - says: In more it is no slower.
+  - says: In three and ten it is twice as fast.
     where: {dimensions: [3, 10]}
     metric: seconds
     method: nearest_neighbours
     beats: sklearn_neighbours
-    times: 1
+    times: 2

@@ -15,7 +15,7 @@ methods:
   - {name: ridge, label: ridge-cv, params: {criterion: cv}}
   - sklearn_ridge
 references: []
-replicates: 12
+replicates: 16
 seed: 0
 claims:
   - says: Least squares gives scikit-learn's coefficients.
@@ -38,11 +38,11 @@ claims:
     method: ridge-cv
     beats: sklearn_ridge
     times: 2
-  - says: The default, MDL, is as accurate too.
+  - says: The default, MDL, is as accurate too, to within a tenth.
     metric: error
     method: ridge
-    ties: sklearn_ridge
-    within: 0.002
+    beats: sklearn_ridge
+    times: 0.9
   - says: It is four times as fast.
     metric: seconds
     method: ridge

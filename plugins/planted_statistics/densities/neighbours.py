@@ -62,12 +62,20 @@ def _search(points: Array, k: int) -> Callable[[Array], Array]:
         line = np.sort(points[:, 0])
         return lambda rows: reach_on_line(line, rows[:, 0], k)
     # A tree visits more samples with each dimension, and each costs it more than it costs BLAS.
-    if samples > 10 * k * 1.6 ** min(dimensions, 50):
-        tree = scipy.spatial.KDTree(points, leafsize=32)
-        return lambda rows: np.ravel(tree.query(rows, [k])[0])
+    if samples > 15 * k * 1.6 ** min(dimensions, 50):
+        return _by_tree(points, k)
 
     def radius(rows: Array) -> Array:
-        ranked = [np.argpartition(each, -k)[:, -k].copy() for each in closeness(rows, points)]
-        return np.asarray(np.linalg.norm(rows - points[np.concatenate(ranked)], axis=1))
+        kth = [np.partition(each, -k)[:, -k].copy() for each in closeness(rows, points)]
+        lengths = np.einsum("ij,ij->i", rows, rows)
+        squares = lengths - 2 * np.concatenate(kth)
+        if (rounded := squares < 1e-6 * (1 + lengths)).any():  # The difference lost its digits.
+            squares[rounded] = _by_tree(points, k)(rows[rounded]) ** 2
+        return np.asarray(np.sqrt(squares))
 
     return radius
+
+
+def _by_tree(points: Array, k: int) -> Callable[[Array], Array]:
+    tree = scipy.spatial.KDTree(points, leafsize=32)
+    return lambda rows: np.ravel(tree.query(rows, [k])[0])
