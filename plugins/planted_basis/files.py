@@ -20,7 +20,7 @@ def data_matrix(
     key: str | None = None,
     sample_axis: int = 0,
     shape: tuple[Count, ...] | None = None,
-    blocks: Count = 5,
+    blocks: Count = 10,
     held_out_fraction: Annotated[float, Gt(0), Lt(1)] = 0.25,
 ) -> Problem:
     """Your own samples, from a .npy, .npz or .mat file or from images, scored on those held out.

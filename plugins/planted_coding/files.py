@@ -52,7 +52,7 @@ def matrix(
     units: Units,
     key: str | None = None,
     sample_axis: int = 0,
-    blocks: Annotated[int, Ge(1)] = 5,
+    blocks: Annotated[int, Ge(1)] = 10,
     bits: Bits = 1.0,
     sensory_db: Decibels = None,
 ) -> Problem:

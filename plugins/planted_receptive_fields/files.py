@@ -36,7 +36,7 @@ def cell_under_stimuli(
     shape: tuple[Count, ...] | None = None,
     trial_axis: int = 0,
     lags: Count = 1,
-    blocks: Count = 5,
+    blocks: Count = 10,
 ) -> planted.Problem[Recording, Cell]:
     """A model cell under your stimuli: a .npy, .npz or .mat array, or images.
 
@@ -81,7 +81,7 @@ def recorded_cell(
     shape: tuple[Count, ...] | None = None,
     trial_axis: int = 0,
     lags: Count = 1,
-    blocks: Count = 5,
+    blocks: Count = 10,
     repeated_stimuli: Path | None = None,
     repeated_spikes: Path | None = None,
     repeated_stimuli_key: str | None = None,

@@ -3,7 +3,6 @@ import contextlib
 import numpy as np
 import psutil
 import pytest
-from hypothesis import HealthCheck, settings
 
 from planted.provenance import Machine, Provenance
 from planted.results import ScenarioRun
@@ -11,10 +10,6 @@ from planted.scenario.resolved import SECONDS, Condition, Entrant, Metric, Place
 from planted.scenario.schema import Claim
 from planted.statistics.verdicts import judge
 from planted.table import Table, Trial
-
-# This check times the drawing of examples, so a loaded machine fails it.
-settings.register_profile("untimed", suppress_health_check=[HealthCheck.too_slow])
-settings.load_profile("untimed")
 
 
 @pytest.fixture(scope="session")

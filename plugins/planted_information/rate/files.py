@@ -20,7 +20,7 @@ def sound(
     path: Path,
     channel: Annotated[int, Ge(0)] = 0,
     depth: Depth | None = None,
-    blocks: Annotated[int, Ge(1)] = 5,
+    blocks: Annotated[int, Ge(1)] = 10,
 ) -> Problem:
     """One channel of your own sound file, rounded to `depth` bits (by default, as recorded).
 

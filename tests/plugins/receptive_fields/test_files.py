@@ -93,8 +93,9 @@ def test_replicates_and_their_held_out_parts_share_no_frame(tmp_path, monkeypatc
     ],
 )
 def test_a_bad_recording_names_the_file_and_the_cause(tmp_path, stimuli, spikes, message):
+    files = saved(tmp_path, stimuli=stimuli, spikes=spikes)
     with pytest.raises(ValueError, match=message):
-        rf.recorded_cell(default_rng(0), **saved(tmp_path, stimuli=stimuli, spikes=spikes))
+        rf.recorded_cell(default_rng(0), **files, blocks=5)
 
 
 def test_a_folder_of_images_gives_the_recording_that_their_array_does(tmp_path):
