@@ -4,104 +4,119 @@ The subpackages `functions`, `filters`, `densities` and `moments` hold these fou
 several of them use, such as `error` and `chance`, are found only there.
 """
 
-from planted_statistics.densities.counting import histogram
-from planted_statistics.densities.files import recorded_points
-from planted_statistics.densities.metrics import distance, kl, log_loss, total_variation
-from planted_statistics.densities.neighbours import nearest_neighbours
-from planted_statistics.densities.parametric import (
+from planted_statistics.densities import (
+    Density,
+    Evaluation,
+    Source,
+    boost_histogram,
+    bounded,
+    density,
+    distance,
+    evaluate,
+    gaussian,
     gaussian_bayes,
     gaussian_map,
     gaussian_mixture,
     gaussian_ml,
-)
-from planted_statistics.densities.peers import (
-    boost_histogram,
+    heavy_tailed,
+    histogram,
     kdepy_kernel,
+    kernel,
+    kl,
+    log_loss,
+    mixture,
+    nearest_neighbours,
     numpy_histogram,
+    recorded_points,
     scipy_kernel,
     sklearn_kernel,
     sklearn_neighbours,
+    total_variation,
 )
-from planted_statistics.densities.simulators import (
-    bounded,
-    gaussian,
-    heavy_tailed,
-    mixture,
+from planted_statistics.filters import (
+    Policy,
+    Stream,
+    System,
+    Track,
+    drifting,
+    filterpy_kalman,
+    follow,
+    jumping,
+    kalman,
+    padasip_rls,
+    prediction_error,
+    recorded_stream,
+    recovery,
+    rls,
+    rls_printed,
+    static_ridge,
+    tracking,
 )
-from planted_statistics.densities.smoothing import kernel
-from planted_statistics.densities.task import Density, Evaluation, Source, density, evaluate
-from planted_statistics.filters.files import recorded_stream
-from planted_statistics.filters.forgetting import rls, rls_printed, static_ridge
-from planted_statistics.filters.metrics import prediction_error, recovery
-from planted_statistics.filters.peers import filterpy_kalman, padasip_rls
-from planted_statistics.filters.simulators import drifting, jumping
-from planted_statistics.filters.state_space import kalman
-from planted_statistics.filters.task import Policy, Stream, System, Track, follow, tracking
-from planted_statistics.functions.calibration import linear_lowess
-from planted_statistics.functions.files import recorded_pairs
-from planted_statistics.functions.history import autoregressive
-from planted_statistics.functions.joint_density import conditional_mean
-from planted_statistics.functions.local_lines import lowess
-from planted_statistics.functions.metrics import (
+from planted_statistics.functions import (
+    Model,
+    Pairs,
+    Target,
     angle,
+    autoregressive,
+    bayesian_linear,
     coefficient_error,
+    conditional_mean,
     coverage,
-    history_error,
-    interval_width,
-    misclassified,
-)
-from planted_statistics.functions.networks import mlp, perceptron, rbf_network
-from planted_statistics.functions.ordinary import (
-    least_squares,
-    weighted_least_squares,
-)
-from planted_statistics.functions.peers import (
+    epsilon_svr,
     fastlowess_lowess,
+    heteroscedastic,
+    history_error,
+    ill_conditioned,
+    integrate_and_fire,
+    interval_width,
+    lasso,
+    least_squares,
+    linear_lowess,
+    linear_nonlinear,
+    lowess,
+    misclassified,
+    mlp,
+    nu_svr,
+    perceptron,
+    rbf_network,
+    recorded_pairs,
+    regression,
+    ridge,
     sklearn_bayesian_linear,
     sklearn_least_squares,
     sklearn_ridge,
+    smooth,
+    sparse,
     statsmodels_autoregressive,
     statsmodels_least_squares,
     statsmodels_lowess,
-)
-from planted_statistics.functions.shrinkage import bayesian_linear, lasso, ridge
-from planted_statistics.functions.simulators import (
-    heteroscedastic,
-    ill_conditioned,
-    integrate_and_fire,
-    linear_nonlinear,
-    smooth,
-    sparse,
     two_class,
+    weighted_least_squares,
 )
-from planted_statistics.functions.support_vectors import epsilon_svr, nu_svr
-from planted_statistics.functions.task import Model, Pairs, Target, regression
-from planted_statistics.moments.chains import ising, markov_chain
-from planted_statistics.moments.estimators import (
+from planted_statistics.moments import (
+    Cumulants,
+    autoregression,
     block_jackknife,
-    k_statistics,
-    printed_moments,
-    sample_moments,
-)
-from planted_statistics.moments.files import resampled
-from planted_statistics.moments.metrics import (
+    causal_field,
     covariance_error,
     cross_error,
+    cumulants,
     fourth_bias,
     fourth_error,
+    ising,
+    k_statistics,
+    markov_chain,
     mean_bias,
+    printed_moments,
+    resampled,
+    sample_moments,
+    scipy_kstat,
+    sources,
     third_bias,
     third_error,
     variance_bias,
-)
-from planted_statistics.moments.peers import scipy_kstat
-from planted_statistics.moments.simulators import (
-    autoregression,
-    causal_field,
-    sources,
     windows,
 )
-from planted_statistics.moments.task import Cumulants, cumulants
 
 __all__ = [
     "Cumulants",

@@ -60,7 +60,7 @@ def infomeasure_kernel(data: Variables, rng: np.random.Generator) -> float:
 @mutual_information.method(requires={"frites.core": "frites"})
 def frites_gaussian(data: Variables, rng: np.random.Generator, *, copula: bool = False) -> float:
     """Frites' bias-corrected Gaussian formula, on normal scores if `copula`."""
-    from frites.core import gcmi_1d_cc, mi_1d_gg  # type: ignore[import-untyped, unused-ignore]
+    from frites.core import gcmi_1d_cc, mi_1d_gg
 
     x, y = _pair(data)
     bits = float((gcmi_1d_cc if copula else mi_1d_gg)(x.T, y.T))

@@ -7,7 +7,7 @@ from planted_statistics.densities.task import Evaluation, Problem, density
 
 
 @density.picture
-def picture(estimate: Evaluation, problem: Problem) -> list[planted.Panel]:
+def profile(estimate: Evaluation, problem: Problem) -> list[planted.Panel]:
     """The density along the longest axis through the mean, and its logarithm for the tails."""
     view, law = problem.truth.view, problem.truth.law
     x, label = view[:, 0], "x"

@@ -7,7 +7,7 @@ from planted_statistics.filters.task import Problem, Track, tracking
 
 
 @tracking.picture
-def picture(track: Track, problem: Problem) -> list[planted.Panel]:
+def first_weight(track: Track, problem: Problem) -> list[planted.Panel]:
     """The first weight over time and, where the filter is known, the error of all weights."""
     shown = slice(None, None, len(track.filters) // 500 + 1)
     steps, filters = np.arange(len(track.filters))[shown], track.filters[shown]

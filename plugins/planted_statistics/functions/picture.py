@@ -7,7 +7,7 @@ from planted_statistics.functions.task import Model, Problem, regression
 
 
 @regression.picture
-def picture(model: Model, problem: Problem) -> list[planted.Panel]:
+def fitted_function(model: Model, problem: Problem) -> list[planted.Panel]:
     """The function along a line or over a plane, and the coefficients."""
     truth, view = problem.truth, problem.truth.view
     values = np.reshape(model.predict(view.inputs), view.values.shape)
