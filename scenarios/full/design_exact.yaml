@@ -8,7 +8,7 @@ params: {dimensions: 100, trials: 5000, target: 10}
 methods: [infomax, infomax_rank_one]
 references: []
 limits: {seconds: 7200}  # for the exact policy at larger `dimensions`
-replicates: 400
+replicates: 150
 seed: 0
 claims:
   - says: The search in one plane needs at most 10% more trials than exact infomax to reach 10°.

@@ -1,8 +1,8 @@
 title: Exact infomax in real time
 description: >
   The eigendecomposition of the posterior of 400 pixels is kept by rank-one updates. They are
-  cheap while many eigenvalues are still equal, so the experiment runs until the median step is one
-  that turns every eigenvector.
+  cheapest in the first trials, while many eigenvalues are still equal, so the experiment runs for
+  more trials than there are pixels.
 task: design
 simulator: gabor_cell
 params: {dimensions: 400, trials: 1000}
