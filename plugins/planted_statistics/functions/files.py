@@ -10,7 +10,7 @@ import planted
 from planted_statistics.functions.task import Pairs, Problem, Target, regression
 from planted_statistics.functions.views import over_steps
 from planted_statistics.samples import Count
-from planted_stimuli.arrays import block, read_array
+from planted_stimuli.arrays import block, naming, read_array
 
 
 @regression.simulator
@@ -37,7 +37,5 @@ def recorded_pairs(
 def read_pairs(path: Path, inputs: str, outputs: str) -> Pairs:
     """The two arrays of these names in a .npz or .mat file."""
     arrays = read_array(path, inputs), read_array(path, outputs)
-    try:
+    with naming(path):
         return Pairs(*arrays)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error

@@ -1,4 +1,4 @@
-"""Scores against the planted function and coefficients, never against noisy outputs."""
+"""Scores against the planted function and coefficients. Real data has only its outputs."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from planted_statistics.samples import Array, as_column
 
 @regression.metric(better="lower")
 def error(model: Model, truth: Target) -> float | None:
-    """Mean squared error against the planted function, over that function's variance."""
+    """Mean squared error against the planted function (or held-out outputs), over its variance."""
     predicted, values = _scored(model, truth)
     return float(np.mean((predicted - values) ** 2) / values.var()) if np.ptp(values) else None
 

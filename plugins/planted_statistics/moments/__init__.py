@@ -19,7 +19,7 @@ from planted_statistics.moments.metrics import (
     variance_bias,
 )
 from planted_statistics.moments.peers import scipy_kstat
-from planted_statistics.moments.picture import picture
+from planted_statistics.moments.picture import distinct_entries
 from planted_statistics.moments.references import chance
 from planted_statistics.moments.simulators import autoregression, causal_field, sources, windows
 from planted_statistics.moments.task import Cumulants, cumulants, well_formed
@@ -33,13 +33,13 @@ __all__ = [
     "covariance_error",
     "cross_error",
     "cumulants",
+    "distinct_entries",
     "fourth_bias",
     "fourth_error",
     "ising",
     "k_statistics",
     "markov_chain",
     "mean_bias",
-    "picture",
     "printed_moments",
     "resampled",
     "sample_moments",

@@ -9,7 +9,7 @@ from planted_statistics.moments.task import Cumulants, Problem, cumulants
 
 
 @cumulants.picture
-def picture(estimate: Cumulants, problem: Problem) -> list[planted.Panel]:
+def distinct_entries(estimate: Cumulants, problem: Problem) -> list[planted.Panel]:
     """Each distinct entry of orders two to four, among the first six variables."""
     variables = range(min(len(problem.truth.mean), 6))
     panels: list[planted.Panel] = []
