@@ -5,9 +5,9 @@ from planted_spikes.decoders.files import recorded_message
 from planted_spikes.decoders.metrics import error, r2
 from planted_spikes.decoders.picture import reconstruction
 from planted_spikes.decoders.references import chance, true_model
-from planted_spikes.decoders.regression import fit_estimator, linear
+from planted_spikes.decoders.regression import linear
 from planted_spikes.decoders.simulators import flicker
-from planted_spikes.decoders.task import Message, Truth, decoding, well_formed
+from planted_spikes.decoders.task import Message, Truth, decoding, fit_estimator, well_formed
 
 __all__ = [
     "Message",

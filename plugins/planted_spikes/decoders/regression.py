@@ -1,12 +1,10 @@
 """Decoding by regression of each frame on the spikes around it."""
 
-from typing import Any
-
 import numpy as np
 
 from planted_spikes.arrays import Floats
-from planted_spikes.decoders.task import Message, decoding
-from planted_spikes.networks.bases import correlate, windows
+from planted_spikes.decoders.task import Message, decoding, response_windows
+from planted_spikes.networks.bases import correlate
 
 _STRETCH = 4096  # frames
 
@@ -18,7 +16,7 @@ def linear(data: Message, rng: np.random.Generator) -> Floats:
     x̂ = x̄ + Wᵀr with W = (RᵀR + αI)⁻¹RᵀX, where r holds the counts in the frames around
     (Warland, Reinagel and Meister, 1997).
     """
-    known, new = _responses(data)
+    known, new = response_windows(data)
     mean = data.training.stimulus.mean(axis=0)
     stimulus, frames = data.training.stimulus - mean, len(known)
     gram, cross = np.zeros((known[0].size,) * 2), np.zeros((known[0].size, len(mean)))
@@ -35,24 +33,3 @@ def linear(data: Message, rng: np.random.Generator) -> Floats:
     ridge = ridges[np.where(spare > 0.1 * frames, score, np.inf).argmin()]
     decoded: Floats = mean + correlate(new, vectors @ (cross / (values + ridge)[:, None]))
     return decoded
-
-
-@decoding.estimator
-def fit_estimator(estimator: Any, data: Message) -> Floats:
-    """Fit any regressor from the counts around a frame to its pixels."""
-    known, new = (view.reshape(len(view), -1) for view in _responses(data))
-    stimulus = data.training.stimulus
-    estimator.fit(known, stimulus[:, 0] if stimulus.shape[1] == 1 else stimulus)
-    return np.reshape(estimator.predict(new), data.shape)
-
-
-def _responses(data: Message) -> tuple[Floats, Floats]:
-    """Windows (frames, lags, cells) of centred counts per frame, in training and in the message."""
-    training = data.training
-    known, new = (
-        spikes.reshape(-1, training.bins_per_frame, spikes.shape[1]).sum(axis=1)
-        for spikes in (training.spikes, data.spikes)
-    )
-    # Spikes before a frame, and after its effect, help to explain away its neighbours.
-    mean, before, after = known.mean(axis=0), training.lags // 3, training.lags + training.lags // 3
-    return windows(known - mean, before, after), windows(new - mean, before, after)

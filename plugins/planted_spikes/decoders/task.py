@@ -1,12 +1,14 @@
 """The `decoding` task: read the stimulus back from spikes."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 import planted
 from planted_spikes.arrays import Floats, Integers, as_columns, as_counts
 from planted_spikes.encoding.task import SOLVER
+from planted_spikes.networks.bases import windows
 from planted_spikes.networks.model import Network
 from planted_spikes.networks.recording import Recording
 
@@ -55,3 +57,24 @@ def well_formed(estimate: Floats, data: Message) -> None:
         raise ValueError(
             f"the estimate must be finite and {data.shape}; it is {np.shape(estimate)}"
         )
+
+
+@decoding.estimator
+def fit_estimator(estimator: Any, data: Message) -> Floats:
+    """Fit any regressor from the counts around a frame to its pixels."""
+    known, new = (view.reshape(len(view), -1) for view in response_windows(data))
+    stimulus = data.training.stimulus
+    estimator.fit(known, stimulus[:, 0] if stimulus.shape[1] == 1 else stimulus)
+    return np.reshape(estimator.predict(new), data.shape)
+
+
+def response_windows(data: Message) -> tuple[Floats, Floats]:
+    """Windows (frames, lags, cells) of centred counts per frame, in training and in the message."""
+    training = data.training
+    known, new = (
+        spikes.reshape(-1, training.bins_per_frame, spikes.shape[1]).sum(axis=1)
+        for spikes in (training.spikes, data.spikes)
+    )
+    # Spikes before a frame, and after its effect, help to explain away its neighbours.
+    mean, before, after = known.mean(axis=0), training.lags // 3, training.lags + training.lags // 3
+    return windows(known - mean, before, after), windows(new - mean, before, after)

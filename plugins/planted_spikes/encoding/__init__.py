@@ -5,7 +5,14 @@ from planted_spikes.encoding.files import recording
 from planted_spikes.encoding.glms import coupled, lnp, low_rank, uncoupled
 from planted_spikes.encoding.metrics import (
     bits_per_spike,
+    connectivity_auc,
+    coupling_error,
     drive_ratio,
+    edge_precision,
+    edge_recall,
+    false_coupling,
+    field_width,
+    filter_match,
     pair_r2,
     psth_r2,
     runaway,
@@ -13,21 +20,12 @@ from planted_spikes.encoding.metrics import (
     training_loss,
     triplet_r2,
 )
-from planted_spikes.encoding.peers import fit_estimator, glum_glm, nemos_glm, sklearn_glm
+from planted_spikes.encoding.peers import glum_glm, nemos_glm, sklearn_glm
 from planted_spikes.encoding.picture import network_picture
-from planted_spikes.encoding.recovery import (
-    connectivity_auc,
-    coupling_error,
-    edge_precision,
-    edge_recall,
-    false_coupling,
-    field_width,
-    filter_match,
-)
 from planted_spikes.encoding.references import chance, true_model
 from planted_spikes.encoding.semiparametric import fitted_link
 from planted_spikes.encoding.simulators import common_input, mosaic
-from planted_spikes.encoding.task import Truth, population, well_formed
+from planted_spikes.encoding.task import Truth, fit_estimator, population, well_formed
 
 __all__ = [
     "Truth",

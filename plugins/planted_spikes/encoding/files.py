@@ -24,7 +24,7 @@ def recording(
     stimulus_key: str | None = None,
     spikes_key: str | None = None,
     bins_per_frame: Natural = 4,
-    blocks: Natural = 5,
+    blocks: Natural = 10,
     held_out: Fraction = 0.2,
     lags: Natural = 12,
     memory: Natural = 40,

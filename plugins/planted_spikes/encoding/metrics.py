@@ -1,12 +1,14 @@
-"""How well a network predicts spikes. All of these apply to real data, except `psth_r2`."""
-
-from collections.abc import Callable
+"""How well a network predicts spikes, and then how well it recovers the planted one."""
 
 import numpy as np
 
-from planted_spikes.arrays import Floats
-from planted_spikes.encoding.predictions import free_run, gain_per_spike, given_the_others
-from planted_spikes.encoding.statistics import Statistics
+from planted_spikes.encoding.predictions import (
+    free_run,
+    gain_per_spike,
+    given_the_others,
+    reproduced,
+)
+from planted_spikes.encoding.recovery import edge_strengths, off_diagonal, width_ratio
 from planted_spikes.encoding.task import Truth, population
 from planted_spikes.networks.model import Network, spike_drive
 from planted_spikes.networks.sampling import RunawayError
@@ -61,39 +63,80 @@ def psth_r2(estimate: Network, truth: Truth) -> float | None:
     """Variance of the mean response to a repeated stimulus that the fitted network explains."""
     if truth.statistics.psth is None:
         return None
-    return _reproduced(estimate, truth, lambda each: np.asarray(each.psth), about_mean=True)
+    return reproduced(estimate, truth, lambda each: np.asarray(each.psth), about_mean=True)
 
 
 @population.metric(better="higher")
 def pair_r2(estimate: Network, truth: Truth) -> float | None:
     """Share of the cross-correlograms between cells that the fitted network reproduces."""
     between = ~np.eye(len(estimate.baselines), dtype=bool)
-    return _reproduced(estimate, truth, lambda each: each.pairs[:, between])
+    return reproduced(estimate, truth, lambda each: each.pairs[:, between])
 
 
 @population.metric(better="higher")
 def triplet_r2(estimate: Network, truth: Truth) -> float | None:
     """Share of the excess coincidences of three cells that the fitted network reproduces."""
-    return _reproduced(estimate, truth, lambda each: each.triplets)
+    return reproduced(estimate, truth, lambda each: each.triplets)
 
 
-def _reproduced(
-    estimate: Network, truth: Truth, part: Callable[[Statistics], Floats], about_mean: bool = False
-) -> float | None:
-    """R² of one `part` of the statistics, less the noise of simulating them.
-
-    Left in, that noise would count most against the models that rightly vary from trial to trial.
-    """
-    if (ours := free_run(estimate, truth)) is None:
+@population.metric(better="higher")
+def filter_match(estimate: Network, truth: Truth) -> float | None:
+    """Cosine between fitted and planted stimulus filters, averaged over cells."""
+    if truth.network is None:
         return None
-    theirs = part(truth.statistics)
-    # A cell that the model silences predicts no correlation; one that was silent has none.
-    known = np.isfinite(theirs)
-    our_noise, their_noise = (
-        np.nansum(part(each.noise)[known] ** 2) if each.noise else 0.0
-        for each in (ours, truth.statistics)
-    )
-    centred = theirs - theirs.mean(axis=0) if about_mean else theirs
-    variance = np.sum(centred[known] ** 2) - their_noise
-    error = np.sum((np.nan_to_num(part(ours)) - theirs)[known] ** 2) - our_noise - their_noise
-    return float(1 - error / variance) if variance > their_noise else None
+    ours, theirs = estimate.filters, truth.network.filters
+    norms = np.linalg.norm(ours, axis=(1, 2)) * np.linalg.norm(theirs, axis=(1, 2))
+    return float(np.mean((ours * theirs).sum(axis=(1, 2)) / np.where(norms > 0, norms, 1)))
+
+
+@population.metric(better=None)
+def field_width(estimate: Network, truth: Truth) -> float | None:
+    """Width of the fitted receptive fields over that of the planted ones."""
+    if truth.network is None or not estimate.filters.any(axis=(1, 2)).all():
+        return None
+    return width_ratio(estimate, truth.network)
+
+
+@population.metric(better="lower")
+def coupling_error(estimate: Network, truth: Truth) -> float | None:
+    """Root mean square error of the filters between cells."""
+    if truth.network is None:
+        return None
+    return float(np.sqrt(np.mean(off_diagonal(estimate.coupling - truth.network.coupling) ** 2)))
+
+
+@population.metric(better="lower")
+def false_coupling(estimate: Network, truth: Truth) -> float | None:
+    """Size of the mean filter, summed over lags, between cells that are not connected."""
+    if truth.network is None or (edges := edge_strengths(truth.network) > 0).all():
+        return None
+    return float(abs(off_diagonal(estimate.coupling)[~edges].sum(axis=1).mean()))
+
+
+@population.metric(better="higher")
+def connectivity_auc(estimate: Network, truth: Truth) -> float | None:
+    """Chance that a planted edge has a larger fitted filter than an absent one."""
+    if (
+        truth.network is None
+        or (edges := edge_strengths(truth.network) > 0).all()
+        or not edges.any()
+    ):
+        return None
+    ours = edge_strengths(estimate)
+    return float(np.mean(1 + np.sign(np.subtract.outer(ours[edges], ours[~edges]))) / 2)
+
+
+@population.metric(better="higher")
+def edge_precision(estimate: Network, truth: Truth) -> float | None:
+    """Share of the selected edges, those with any weight, that were planted."""
+    if truth.network is None or not (selected := edge_strengths(estimate) > 0).any():
+        return None
+    return float(np.mean(edge_strengths(truth.network)[selected] > 0))
+
+
+@population.metric(better="higher")
+def edge_recall(estimate: Network, truth: Truth) -> float | None:
+    """Share of the planted edges that were selected."""
+    if truth.network is None or not (edges := edge_strengths(truth.network) > 0).any():
+        return None
+    return float(np.mean(edge_strengths(estimate)[edges] > 0))

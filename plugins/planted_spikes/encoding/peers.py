@@ -4,18 +4,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from planted_spikes.arrays import Floats, Positive
+from planted_spikes.arrays import Positive
 from planted_spikes.encoding.features import Features
+from planted_spikes.encoding.regressors import design_matrix, fit_each_cell
 from planted_spikes.encoding.selection import WEAK
-from planted_spikes.encoding.task import population
+from planted_spikes.encoding.task import fit_estimator, population
 from planted_spikes.networks.model import Network
 from planted_spikes.networks.recording import Recording
-
-
-@population.estimator
-def fit_estimator(estimator: Any, data: Recording) -> Network:
-    """Fit a regressor with a log link, `coef_` and `intercept_` to each cell in turn."""
-    return _each_cell(Features.of(data), lambda cell: estimator)
 
 
 @population.method(requires={"sklearn.linear_model": "scikit-learn"})
@@ -60,7 +55,7 @@ def glum_glm(
             gradient_tol=tolerance,
         )
 
-    return _each_cell(features, regressor, order="F")
+    return fit_each_cell(features, regressor, order="F")
 
 
 @population.method(requires=["nemos"])
@@ -80,20 +75,6 @@ def nemos_glm(data: Recording, rng: np.random.Generator, *, tolerance: Positive 
             regularizer_strength=WEAK / len(data.spikes),
             solver_name="LBFGS",
             solver_kwargs={"tol": tolerance, "maxiter": 1000},
-        ).fit(_matrix(features), likelihood.counts[:, firing])
+        ).fit(design_matrix(features), likelihood.counts[:, firing])
         weights[firing] = np.vstack([model.intercept_, model.coef_]).T
     return features.network(weights)
-
-
-def _each_cell(features: Features, regressor: Any, order: Literal["C", "F"] = "C") -> Network:
-    likelihood, matrix = features.likelihood, np.asarray(_matrix(features), order=order)
-    weights = likelihood.constant()
-    for cell in np.flatnonzero(likelihood.spikes):
-        fitted = regressor(cell).fit(matrix, likelihood.counts[:, cell].copy())
-        weights[cell] = np.r_[fitted.intercept_, fitted.coef_]
-    return features.network(weights)
-
-
-def _matrix(features: Features) -> Floats:
-    design = features.likelihood.design
-    return np.hstack([np.repeat(design.slow[:, 1:], design.repeat, axis=0), design.fast])

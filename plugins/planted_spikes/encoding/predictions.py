@@ -1,6 +1,7 @@
 """What a fitted network predicts, worked out once for the metrics and the picture."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -60,3 +61,25 @@ def given_the_others(
     counts = means.mean(axis=0)
     left_out = np.log(((_GROUPS * counts - means) / (_GROUPS - 1)).clip(1e-300)).mean(axis=0)
     return _GROUPS * np.log(counts.clip(1e-300)) - (_GROUPS - 1) * left_out, counts
+
+
+def reproduced(
+    estimate: Network, truth: Truth, part: Callable[[Statistics], Floats], about_mean: bool = False
+) -> float | None:
+    """R² of one `part` of the statistics, less the noise of simulating them.
+
+    Left in, that noise would count most against the models that rightly vary from trial to trial.
+    """
+    if (ours := free_run(estimate, truth)) is None:
+        return None
+    theirs = part(truth.statistics)
+    # A cell that the model silences predicts no correlation; one that was silent has none.
+    known = np.isfinite(theirs)
+    our_noise, their_noise = (
+        np.nansum(part(each.noise)[known] ** 2) if each.noise else 0.0
+        for each in (ours, truth.statistics)
+    )
+    centred = theirs - theirs.mean(axis=0) if about_mean else theirs
+    variance = np.sum(centred[known] ** 2) - their_noise
+    error = np.sum((np.nan_to_num(part(ours)) - theirs)[known] ** 2) - our_noise - their_noise
+    return float(1 - error / variance) if variance > their_noise else None

@@ -1,11 +1,14 @@
 """The `population` task: fit an encoding model to the spikes of many cells."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 import planted
 from planted_spikes.arrays import Floats
+from planted_spikes.encoding.features import Features
+from planted_spikes.encoding.regressors import fit_each_cell
 from planted_spikes.encoding.statistics import Statistics
 from planted_spikes.networks.model import KERNELS, Network
 from planted_spikes.networks.recording import Recording
@@ -60,3 +63,9 @@ def well_formed(estimate: Network, data: Recording) -> None:
         common.loadings.shape != (cells, len(common.decays)) or not (abs(common.decays) < 1).all()
     ):
         raise ValueError(f"common inputs need loadings ({cells}, inputs) and decays below 1")
+
+
+@population.estimator
+def fit_estimator(estimator: Any, data: Recording) -> Network:
+    """Fit a regressor with a log link, `coef_` and `intercept_` to each cell in turn."""
+    return fit_each_cell(Features.of(data), lambda cell: estimator)

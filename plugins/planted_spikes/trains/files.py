@@ -23,7 +23,7 @@ def recorded_trains(
     duration: Positive,
     trials: Annotated[int, Ge(2)],
     key: str | None = None,
-    blocks: Natural = 5,
+    blocks: Natural = 10,
     resolution: Positive = 0.001,
     max_lag: Positive = 0.1,
 ) -> planted.Problem[Trains, Description]:
