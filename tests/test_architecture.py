@@ -1,4 +1,4 @@
-"""Which package may import which."""
+"""Which package may import which, and how the families are laid out."""
 
 import ast
 from pathlib import Path
@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import planted
+from planted.plugins.parameters import parameters
+from planted.plugins.registry import discover
+from planted.scenario.schema import Scenario
 
 ROOT = Path(__file__).parents[1]
 
@@ -66,3 +69,29 @@ def test_a_family_uses_only_public_names(family):
             elif package != family:
                 assert package in FAMILIES[family], (file, package)
                 assert package == "planted_stimuli" or len(rest) <= 1, (file, rest)
+
+
+@pytest.fixture(scope="module")
+def built_ins():
+    with discover() as registry:
+        declared = [each for task in registry.tasks.values() for each in task.declarations]
+    return [each for each in declared if each.origin.partition(".")[0] in FAMILIES]
+
+
+def test_each_kind_of_declaration_is_in_the_file_of_its_name(built_ins):
+    homes = {"metric": "metrics", "reference": "references", "picture": "picture"}
+    for each in built_ins:
+        file = each.function.__module__.rpartition(".")[2]
+        if each.kind == "simulator":
+            reads = any(x.signature.annotation is Path for x in parameters(each.function).values())
+            assert (file == "files") == reads, each.origin
+        elif each.kind == "method":
+            assert file not in {*homes.values(), "task", "simulators", "files"}, each.origin
+        elif file != "quantity":  # which several tasks of information share
+            assert file == homes.get(each.kind, "task"), each.origin
+
+
+def test_a_recording_has_a_block_for_each_replicate_by_default(built_ins):
+    blocks = [parameters(x.function).get("blocks") for x in built_ins if x.kind == "simulator"]
+    defaults = {each.signature.default for each in blocks if each}
+    assert defaults == {Scenario.model_fields["replicates"].default}

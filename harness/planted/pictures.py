@@ -40,6 +40,7 @@ class Curves:
     y_label: str = ""
     log_x: bool = False
     log_y: bool = False
+    from_zero: bool = False  # keeps a nearly flat line from filling the plot
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from planted_spikes.arrays import Floats, Integers, as_columns, bin_of, finite
 from planted_spikes.networks.recording import Recording
-from planted_stimuli.arrays import read_array
+from planted_stimuli.arrays import naming, read_array
 
 _MOST_CELLS = 2000
 
@@ -28,14 +28,12 @@ def read_recording(
     if path is None or (counts and times):
         raise ValueError("give the spikes as either `counts` or `times`")
     frames, spikes = read_array(stimulus, keys[0]), read_array(path, keys[1])
-    try:
+    with naming(path):
         if times:
             spikes = bin_spikes(
                 spikes, len(frames) * bins_per_frame, frame_seconds / bins_per_frame
             )
         recording = Recording(frames, spikes)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from error
     return replace(recording, bin_seconds=frame_seconds / recording.bins_per_frame)
 
 

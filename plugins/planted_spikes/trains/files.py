@@ -12,7 +12,7 @@ from planted_spikes.arrays import Natural, Positive
 from planted_spikes.networks.files import labelled_times
 from planted_spikes.trains.empirical import describe
 from planted_spikes.trains.task import Description, Trains, point_process
-from planted_stimuli.arrays import block, read_array
+from planted_stimuli.arrays import block, naming, read_array
 
 
 @point_process.simulator(requires=["scipy.io"])
@@ -32,7 +32,7 @@ def recorded_trains(
     Trials are numbered from 0 or from 1. Their number is needed because a silent one has no row.
     """
     events = read_array(times, key)
-    try:
+    with naming(times):
         seconds = labelled_times(events, duration)[1]
         if (
             events.ndim != 2
@@ -41,8 +41,6 @@ def recorded_trains(
             or events[:, 0].max() > trials
         ):
             raise ValueError(f"the first of two columns must number the {trials} trials")
-    except ValueError as error:
-        raise ValueError(f"{times}: {error}") from error
     index = events[:, 0].astype(int) - (events[:, 0].min() > 0)
     ends = np.bincount(index, minlength=trials).cumsum()
     by_trial = np.split(seconds[index.argsort()], ends[:-1])

@@ -33,7 +33,7 @@ def curves(
         if ours is not None and theirs is not None:
             ours, theirs = ours[:_MOST_POINTS], theirs[:_MOST_POINTS]
             centres = 1000 * problem.data.width * (np.arange(len(ours)) + 0.5)
-            panels.append(planted.Curves(title, centres, ours, theirs, *labels))
+            panels.append(planted.Curves(title, centres, ours, theirs, *labels, from_zero=True))
     if estimate.fano is not None and truth.fano is not None:
         panels.append(planted.Points("Fano factor", estimate.fano, truth.fano, "Fano factor"))
     return panels

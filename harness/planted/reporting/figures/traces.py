@@ -61,7 +61,8 @@ def _curves(
     xs = np.concatenate([np.ravel(each.x) for each in panels])
     ys = np.concatenate([line for each in panels for y in _both(each) for line in y])
     x = scales.fit(first.x_label, xs, log=bool(first.log_x))
-    plot = Plot(title, x, scales.fit(first.y_label, ys, log=bool(first.log_y)), size)
+    y = scales.fit(first.y_label, ys, [0.0] if first.from_zero else [], log=bool(first.log_y))
+    plot = Plot(title, x, y, size)
     drawn = set()
     for entry in reversed(entries):
         along, (estimated, planted) = np.asarray(entry.panel.x), _both(entry.panel)
