@@ -1,4 +1,4 @@
-"""Time simulators and methods at three sizes: python scaling.py [TASK_OR_METHOD...] > timings.md
+"""Time simulators and methods at three sizes: python scaling.py [TASK_OR_METHOD...]
 
 The series are in sizes/*.yaml. Each names a task, a simulator, its fixed `params`, the three
 values of what grows in `sizes`, and optionally `methods` (`all`, or a list as in a scenario),
@@ -26,6 +26,15 @@ from planted.sandbox.stopwatch import Stopwatch, TimedPolicy
 
 SEED = 20_270_102
 PATIENCE = 1.5  # seconds: what is slower than this is not tried at the next size
+HEADING = """# Timings at three sizes
+
+`python tests/measurements/scaling.py > docs/timings.md` writes this page, with the extra `peers`.
+[Performance](performance.md#at-three-sizes) has the machine, and what the figures show.
+
+Each simulator's row gives the three sizes, and the methods below it ran on its problems. A time is
+the best of up to nine calls on one thread. "Time ×" and "Memory ×" are the growth over the last
+step, and MB is the peak that Python and NumPy allocate at the last size. "Peer ÷ ours" is against
+the fastest peer at each size. A blank is a size that does not apply, or follows a slow one."""
 
 
 def simulate(simulator, params):
@@ -148,6 +157,7 @@ def all_series():
 
 def main(names):
     warnings.simplefilter("ignore")
+    print(HEADING)
     with discover([]) as registry:
         tasks = [each for each in names if each in registry.tasks]
         only = set(names) - set(tasks)
