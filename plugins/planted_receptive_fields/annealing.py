@@ -93,4 +93,6 @@ def _gradient_weights(projections: Array, spikes: Array, bins: int) -> Array:
     grid = ratio.reshape((bins,) * len(projections))
     slopes = np.reshape(np.gradient(grid), (len(projections), -1)) * (ratio > 0) / widths
     excess = spikes / (spikes.sum() * np.where(ratio > 0, ratio, 1)[cells]) - 1 / len(cells)
-    return np.asarray(slopes[:, cells] * excess)
+    # A trial beyond the range stays in its edge bin however the filter turns.
+    inside = np.abs(projections - projections.mean(axis=1, keepdims=True)) < widths * bins / 2
+    return np.asarray(slopes[:, cells] * excess * inside)

@@ -100,10 +100,15 @@ def mean_and_covariance(scatter: Array) -> tuple[Array, Array]:
     return mean, moments[:-1, :-1] - np.outer(mean, mean)
 
 
+def rounding(matrix: Array) -> Array:
+    """A diagonal just above the rounding error of a float32 Gram matrix."""
+    return np.asarray(1e-6 * np.sqrt(len(matrix)) * np.diag(matrix))
+
+
 def definite(matrix: Array) -> Array:
-    """A float32 Gram matrix with a ridge just above its rounding error, so that it factorises."""
+    """A float32 Gram matrix with a ridge above its `rounding`, so that it factorises."""
     diagonal = np.diag(matrix)
-    ridge = np.where(diagonal > 0, 1e-6 * np.sqrt(len(matrix)) * diagonal, diagonal.max() or 1.0)
+    ridge = np.where(diagonal > 0, rounding(matrix), diagonal.max() or 1.0)
     return np.asarray(matrix + np.diag(ridge))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from planted_receptive_fields.ensemble import Ensemble, definite
+from planted_receptive_fields.ensemble import Ensemble, definite, rounding
 from planted_receptive_fields.noise import Noise
 from planted_receptive_fields.priors import Posterior, Prior, posterior
 from planted_receptive_fields.recording import Array
@@ -17,6 +17,7 @@ from planted_receptive_fields.splines import Spline, fit_spline
 
 _PILOT_ROWS = 28  # per feature
 _HESSIAN_ROWS = 11  # per weight
+_ABSURD = 100  # a predicted count, over the greatest one seen
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,18 @@ def fit(model: Model, whole: Sample, rng: np.random.Generator, pilot_rows: int =
     """
     pilot = whole.case_control(max(pilot_rows, _PILOT_ROWS * whole.stimuli.features, 4000), rng)
     if pilot is not whole:
+        initial = model
         if model.free:  # f absorbs the bias of a sample chosen by its counts, so all count alike.
             pilot = replace(pilot, weights=np.ones_like(pilot.weights))
         model = _converge(model, pilot, rng, tolerance=3.0)
         model, projections = _refit_nonlinearity(model, model.project(whole.stimuli), whole)
         mean = model.noise.mean(model.drive(projections)[0])
-        errors = np.sqrt((whole.spikes - mean) ** 2 + model.noise.variance(mean))
-        whole = whole.informative(errors + 1e-9, rng)
+        if model.free or mean.max() < _ABSURD * whole.spikes.max():
+            mean = np.minimum(mean, whole.spikes.max())  # or one trial would dwarf the others
+            errors = np.sqrt((whole.spikes - mean) ** 2 + model.noise.variance(mean))
+            whole = whole.informative(errors + 1e-9, rng)
+        else:  # The pilot lacked a trial that decides the fit, so it is no guide.
+            model = initial
     # MID's last steps shrink tenfold in square. A GLM's filter is still growing, and needs longer.
     return _converge(model, whole, rng, tolerance=0.2 if model.free else 0.02)
 
@@ -164,7 +170,10 @@ def _newton(
     # b has no prior, so it is eliminated first.
     cross = joint[:, -1, :, :-1].reshape(dimensions, -1)
     inverse = scipy.linalg.inv(definite(joint[:, -1, :, -1]))
-    hessian = joint[:, :-1, :, :-1].reshape(model.filters.size, -1) - cross.T @ inverse @ cross
+    explained = cross.T @ inverse @ cross
+    # Where a few trials carry all the weight, this cancels nearly all but the rounding error.
+    hessian = joint[:, :-1, :, :-1].reshape(model.filters.size, -1) - explained
+    hessian += np.diag(rounding(explained))
     offset_gradient = errors.sum(axis=1, dtype=np.float64)
     gradient = stimuli.sum(errors).ravel() - offset_gradient @ inverse @ cross
 

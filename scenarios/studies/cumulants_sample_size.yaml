@@ -9,7 +9,7 @@ sweep:
   law: [uniform, exponential]
   samples: [30, 1000, 30000]
 methods: [sample_moments, k_statistics]
-replicates: 60
+replicates: 150
 seed: 0
 claims:
   - says: With 1,000 samples the cross-cumulants show the dependence.

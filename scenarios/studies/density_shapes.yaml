@@ -17,7 +17,7 @@ methods:
   - {name: kernel, label: kernel-scott, params: {bandwidth: scott}}
   - nearest_neighbours
 references: [best_gaussian]
-replicates: 20
+replicates: 40
 seed: 0
 claims:
   - says: When the parametric model is right, it wins.

@@ -7,7 +7,7 @@ simulator: gabor_cell
 params: {dimensions: 100, norm: 5, trials: 30000, target: 10}
 methods: [independent, infomax]
 references: [cramer_rao]
-replicates: 14
+replicates: 28
 seed: 0
 claims:
   - says: Infomax is an order of magnitude more efficient, in trials to reach 10°.

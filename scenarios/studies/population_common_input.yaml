@@ -11,7 +11,7 @@ methods:
   - {name: coupled, label: coupled-fixed, params: {strength: 100}}
   - {name: state_space, params: {strength: 100}}
 references: [true_model]
-replicates: 5
+replicates: 9
 seed: 0
 claims:
   - says: A coupled GLM takes common input for coupling between cells that are not connected.

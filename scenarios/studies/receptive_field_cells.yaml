@@ -15,7 +15,7 @@ methods:
   - {name: logistic, label: logistic-smooth, params: {prior: smooth}}
   - {name: mid, params: {prior: none}}
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
-replicates: 5
+replicates: 10
 seed: 0
 claims:
   - says: MID carries far more of a symmetric cell's information than logistic regression.

@@ -13,7 +13,7 @@ methods:
   - {name: logistic, label: logistic-smooth, params: {prior: smooth}}
   - {name: poisson_glm, label: poisson_glm-smooth, params: {prior: smooth}}
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
-replicates: 5
+replicates: 12
 seed: 0
 claims:
   - says: MID takes counts.

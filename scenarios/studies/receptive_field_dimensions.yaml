@@ -16,7 +16,7 @@ sweep:
 methods:
   - stc
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
-replicates: 5
+replicates: 8
 seed: 0
 claims:
   - says: The planted filters carry all the information per spike that repeats show.

@@ -13,7 +13,7 @@ methods:
   - {name: decorrelated_sta, label: decorrelated_sta-smooth, params: {prior: smooth}}
   - {name: logistic, label: logistic-smooth, params: {prior: smooth}}
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
-replicates: 5
+replicates: 16
 seed: 0
 claims:
   - says: Under white flicker the STA finds a space-time filter.

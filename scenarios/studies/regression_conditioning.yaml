@@ -9,7 +9,7 @@ params: {samples: 60, features: 30}
 sweep:
   condition: [1, 100, 10000]
 methods: [least_squares, ridge, bayesian_linear]
-replicates: 100
+replicates: 300
 seed: 0
 claims:
   - says: With eigenvalues near zero, ridge has a tenth of the coefficient error of least squares.

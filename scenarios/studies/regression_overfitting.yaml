@@ -10,7 +10,7 @@ methods:
   - {name: mlp, label: weight-decay}
   - {name: mlp, label: early-stopping, params: {early_stopping: true}}
 references: [chance]
-replicates: 12
+replicates: 20
 seed: 0
 claims:
   - says: Weight decay cuts the error of the overfitted network to a third.

@@ -119,6 +119,25 @@ def test_the_histogram_gradient_is_that_of_the_closed_form():
     assert slope == pytest.approx(-np.cos(angle) * np.sin(angle), rel=0.05)
 
 
+def test_histogram_mid_is_not_led_astray_by_stimuli_beyond_its_bins():
+    problem = rf.model_cell(default_rng(12), side=10, trials=20_000)
+    found = rf.histogram_mid(problem.data, default_rng(1), steps=100)
+    assert rf.information(found, problem.truth) > 0.9
+
+
+@pytest.mark.parametrize("size", [12, 40, 300])
+def test_one_wild_stimulus_does_not_cost_the_poisson_glm_the_other_trials(size):
+    rng = default_rng(0)
+    stimuli = rng.normal(size=(60_000, 16)).astype(np.float32)
+    spikes = rng.poisson(np.exp(stimuli[:, 0] - 3))
+    stimuli[777, :2], spikes[777] = size, 0
+    data = rf.Recording(stimuli, spikes, (4, 4), 1)
+    peer = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-8)
+    exact = peer.fit(stimuli.astype(float), spikes).coef_
+    found = rf.poisson_glm(data, default_rng(1), prior="none")[0]
+    assert np.linalg.norm(found - exact / np.linalg.norm(exact)) < 0.02
+
+
 def test_histogram_mid_climbs_from_the_sta_to_the_filter():
     problem = rf.model_cell(default_rng(0))
     assert rf.information(rf.sta(problem.data, default_rng(1)), problem.truth) < 0.6
