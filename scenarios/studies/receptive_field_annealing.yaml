@@ -13,7 +13,7 @@ methods:
   - histogram_mid
   - {name: mid, params: {prior: none}}
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
-replicates: 12
+replicates: 30
 seed: 0
 claims:
   - says: Gradient ascent with annealing finds a filter that carries 90% of a simple cell's information.

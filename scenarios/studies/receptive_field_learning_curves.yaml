@@ -12,7 +12,7 @@ methods:
   - sta
   - {name: decorrelated_sta, label: decorrelated_sta-smooth, params: {prior: smooth}}
   - {name: mid, label: mid-smooth, params: {prior: smooth}}
-replicates: 5
+replicates: 10
 seed: 0
 claims:
   - says: Under Gaussian noise the decorrelated STA converges on the filter.
