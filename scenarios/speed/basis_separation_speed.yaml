@@ -33,11 +33,11 @@ claims:
     method: fastica
     ties: sklearn_fastica
     within: 0.003
-  - says: infomax is faster than Picard on the same likelihood.
+  - says: infomax is five times as fast as Picard on the same likelihood.
     metric: seconds
     method: infomax
     beats: picard_infomax
-    times: 1
+    times: 5
   - says: infomax separates as well as Picard does.
     metric: amari
     method: infomax
