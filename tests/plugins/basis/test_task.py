@@ -23,7 +23,7 @@ def test_every_format_gives_the_same_problem(tmp_path):
         ("flat.npz", {"key": "x", "shape": (3, 4)}),
         ("movie.mat", {"sample_axis": -1}),
     ]:
-        problem = pb.data_matrix(default_rng(0), path=tmp_path / name, rank=2, **params)
+        problem = pb.data_matrix(default_rng(0), path=tmp_path / name, rank=2, blocks=5, **params)
         np.testing.assert_array_equal(problem.data.samples, images[:6].reshape(6, 12))
         np.testing.assert_array_equal(problem.truth.held_out, images[6:8].reshape(2, 12))
         assert problem.data.shape == (3, 4)

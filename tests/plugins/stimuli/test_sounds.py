@@ -82,7 +82,7 @@ def test_bad_files_are_refused_by_name(tmp_path, saved, monkeypatch):
 
 def test_replicates_are_disjoint_blocks(saved, monkeypatch):
     path, blocks = saved(SAMPLES, "PCM_16"), []
-    for replicate in range(5):
+    for replicate in range(10):
         monkeypatch.setattr(planted, "replicate", lambda replicate=replicate: replicate)
         blocks.append(sound(np.random.default_rng(0), path=path).data)
     assert (np.concatenate(blocks) == SAMPLES).all()
