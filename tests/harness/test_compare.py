@@ -94,6 +94,25 @@ def test_times(made, seconds, factor, options, expected):
         assert judged == [expected]
 
 
+def test_one_stall_hides_no_slowdown_and_fakes_none(made):
+    stalled = 0.02 * NOISE[0] * np.r_[5, np.ones(9)]
+    base, calm, slow = (
+        made({"a": A}, seconds={"a": each}) for each in (stalled, 0.02 * NOISE[1], 0.04 * NOISE[1])
+    )
+    assert moved(compare(base, slow)) == {("worse", "a", "seconds")}
+    assert moved(compare(calm, base)) == set()
+
+
+def test_times_under_other_seeds_get_yuens_interval(made):
+    base, new = (made({"a": A}, seconds={"a": NOISE[k] * (1 + k)}, seed=k) for k in (0, 1))
+    (found,) = (each for each in compare(base, new).findings if each.what == "seconds")
+    yuen = stats.ttest_ind(np.log(2 * NOISE[1]), np.log(NOISE[0]), equal_var=False, trim=0.1)
+    centre = np.mean(yuen.confidence_interval())
+    # Two scores are tested too, and the degrees of freedom are rounded down.
+    expected = stats.t.interval(1 - 0.05 / 3, int(yuen.df), centre, centre / yuen.statistic)
+    assert np.log([found.low, found.high]) == pytest.approx([*expected])
+
+
 def test_a_method_whose_times_were_not_judged_is_named(made):
     base, new = (made({"a": A, "b": A}, seconds={"a": s, "b": s}) for s in (1.0, 2.0))
     new.results["machine_busy"] = new.results.method == "b"

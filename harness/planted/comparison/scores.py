@@ -12,6 +12,8 @@ from planted.statistics.cells import Cell
 from planted.statistics.intervals import ALPHA, Mean
 from planted.statistics.verdicts import MIN_REPLICATES
 
+TRIM = 0.1  # of times, from each end: one stall of the machine must not hide a slowdown
+
 
 @dataclass(frozen=True)
 class Shift:
@@ -59,11 +61,12 @@ def shift(
     change = replace(change, base=float(before.mean()), new=float(after.mean()))
     if metric.timing:
         before, after = (np.log(x.clip(min=1e-9)) for x in (before, after))
+    trim = TRIM * metric.timing
     if paired:
-        mean = Mean.of(after - before, base["unit"])
+        mean = Mean.of(after - before, base["unit"], trim)
         fewest = mean.count
     else:
-        means = Mean.of(before, base["unit"]), Mean.of(after, new["unit"])
+        means = Mean.of(before, base["unit"], trim), Mean.of(after, new["unit"], trim)
         fewest = min(each.count for each in means)
         mean = _welch(*means) if fewest > 1 else means[0]
     if tested and fewest < MIN_REPLICATES:

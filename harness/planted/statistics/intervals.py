@@ -27,13 +27,21 @@ class Mean:
     count: int
 
     @classmethod
-    def of(cls, values: ArrayLike, units: ArrayLike) -> "Mean":
-        """Summarise at least one value, after averaging those of each unit."""
+    def of(cls, values: ArrayLike, units: ArrayLike, trim: float = 0.0) -> "Mean":
+        """Summarise at least one value, after averaging those of each unit.
+
+        With the share `trim` cut from each end, the interval is Tukey and McLaughlin's, in the
+        form of Yuen's test.
+        """
         x = np.asarray(values, float)
         _, first, unit = np.unique(np.asarray(units), return_index=True, return_inverse=True)
         x = x[first] + np.bincount(unit, x - x[first][unit]) / np.bincount(unit)
         if x.min() == x.max():  # summing equal values would round them
             return cls(float(x[0]), 0.0, len(x))
+        if cut := int(trim * len(x)):
+            kept = np.sort(x)[cut:-cut]
+            squares = len(x) * x.clip(kept[0], kept[-1]).var()
+            return cls(float(kept.mean()), float(np.sqrt(squares / (len(kept) - 1))), len(kept))
         return cls(float(x.mean()), float(x.std(ddof=1)), len(x))
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
